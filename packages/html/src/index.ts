@@ -1,8 +1,8 @@
-export { compileFields, type Field } from "./fields.ts";
-export { type JsonLdOptions, jsonLd } from "./json-ld.ts";
+export { compileFields, type Field } from "./extract/fields.ts";
+export { type JsonLdOptions, jsonLd } from "./extract/json-ld.ts";
 export { linkResolver } from "./links.ts";
-export type { XPathOptions } from "./query.ts";
-export { type Selection, select } from "./select.ts";
-export { charsetOf, decode, isHtml, type Source } from "./source.ts";
-export type { SelectOptions } from "./tree.ts";
-export { parseXml } from "./xml.ts";
+export { charsetOf, decode, isHtml, type Source } from "./parse/source.ts";
+export type { SelectOptions } from "./parse/tree.ts";
+export { parseXml } from "./parse/xml.ts";
+export type { XPathOptions } from "./select/query.ts";
+export { type Selection, select } from "./select/select.ts";

@@ -1,12 +1,12 @@
 // What @crawl/link-extractor builds on.
-import { compileCss } from "./css.ts";
-import { LinkCollector, type LinkElement, type Wants } from "./link-collector.ts";
-import type { Slot } from "./outline.ts";
-import { checked } from "./query.ts";
-import { type Resolve, resolver } from "./resolve.ts";
-import { charsetOf, type Source } from "./source.ts";
-import { isElement, type Tree, treeOf, unlimitedTreeOf } from "./tree.ts";
-import { compileXPath } from "./xpath.ts";
+import { compileCss } from "./css/css.ts";
+import { LinkCollector, type LinkElement, type Wants } from "./extract/link-collector.ts";
+import { type Resolve, resolver } from "./extract/resolve.ts";
+import type { Slot } from "./parse/outline.ts";
+import { charsetOf, type Source } from "./parse/source.ts";
+import { isElement, type Tree, treeOf, unlimitedTreeOf } from "./parse/tree.ts";
+import { checked } from "./select/query.ts";
+import { compileXPath } from "./xpath/xpath.ts";
 
 /** Finds a page's link elements, and how to resolve their values. */
 export type LinkScanner = (source: Source) => { elements: LinkElement[]; resolve: Resolve };

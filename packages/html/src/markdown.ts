@@ -1,8 +1,8 @@
 import { htmlToMarkdown } from "@mdream/js/core";
 import { createPlugin, filterPlugin } from "@mdream/js/plugins";
 import { linkResolver } from "./links.ts";
-import { type Selection, select } from "./select.ts";
-import { detach, type Source } from "./source.ts";
+import { detach, type Source } from "./parse/source.ts";
+import { type Selection, select } from "./select/select.ts";
 
 const NEVER_CONTENT = [
   ..."nav script style noscript template iframe svg button select dialog [hidden]".split(" "),

@@ -1,4 +1,4 @@
-import { type Match, type Tree, treeOf } from "./tree.ts";
+import { type Match, type Tree, treeOf } from "../parse/tree.ts";
 
 /** What an XPath expression can refer to. */
 export interface XPathOptions {

@@ -1,5 +1,5 @@
 import { type AnyNode, type Element, isComment, isTag, isText } from "domhandler";
-import { type Attribute, declaresNamespace, startOf, type Tree, textOf, withoutPrefix } from "./tree.ts";
+import { type Attribute, declaresNamespace, startOf, type Tree, textOf, withoutPrefix } from "../parse/tree.ts";
 
 const XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace";
 

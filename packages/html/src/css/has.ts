@@ -1,7 +1,7 @@
 import { isTraversal, type Selector, type TraversalType } from "css-what";
 import { type Element, isTag } from "domhandler";
 import { prevElementSibling } from "domutils";
-import type { Test, Tree } from "./tree.ts";
+import type { Test, Tree } from "../parse/tree.ts";
 
 const parentOf = ({ parent }: Element): Element | null => (parent && isTag(parent) ? parent : null);
 

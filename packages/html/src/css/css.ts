@@ -1,10 +1,10 @@
 import { AttributeAction, type Selector, SelectorType } from "css-what";
-import { compileCompound, compileLocal, isLocal } from "./css-compound.ts";
-import { type Path, parseCss } from "./css-parse.ts";
-import { type Step, scan, TEXT } from "./css-scan.ts";
-import { FLAGS } from "./nesting.ts";
-import { explained, type Query } from "./query.ts";
-import { isNode, type Match, type Test, type Tree } from "./tree.ts";
+import { FLAGS } from "../parse/nesting.ts";
+import { isNode, type Match, type Test, type Tree } from "../parse/tree.ts";
+import { explained, type Query } from "../select/query.ts";
+import { compileCompound, compileLocal, isLocal } from "./compound.ts";
+import { type Path, parseCss } from "./parse.ts";
+import { type Step, scan, TEXT } from "./scan.ts";
 
 const REMEMBERED_SELECTORS = 500;
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
 import type { MirrorNode } from "./mirror.ts";
-import { type Steps, speedUpSteps } from "./xpath-steps.ts";
+import { type Steps, speedUpSteps } from "./steps.ts";
 
 /** A value of any of XPath's four types. */
 export interface Value {

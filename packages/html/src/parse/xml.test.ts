@@ -1,4 +1,4 @@
-import { parseXml, select } from "./index.ts";
+import { parseXml, select } from "../index.ts";
 
 const feed = {
   headers: { "Content-Type": "application/atom+xml" },

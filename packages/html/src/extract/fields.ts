@@ -1,8 +1,8 @@
-import { compileCss } from "./css.ts";
-import { checked } from "./query.ts";
-import { detach, type Source } from "./source.ts";
-import { isElement, type Match, type Tree, textOf, treeOf } from "./tree.ts";
-import { compileXPath } from "./xpath.ts";
+import { compileCss } from "../css/css.ts";
+import { detach, type Source } from "../parse/source.ts";
+import { isElement, type Match, type Tree, textOf, treeOf } from "../parse/tree.ts";
+import { checked } from "../select/query.ts";
+import { compileXPath } from "../xpath/xpath.ts";
 
 /** One value to take from each page. */
 export interface Field {

@@ -3,9 +3,9 @@ import { type Selector, SelectorType } from "css-what";
 import { type AnyNode, type Element, isTag } from "domhandler";
 import * as domutils from "domutils";
 import nthCheck from "nth-check";
-import { compileHas } from "./css-has.ts";
-import { mirrorOf } from "./mirror.ts";
-import { attributeOf, startOf, type Test, type Tree, textOf, withoutPrefix } from "./tree.ts";
+import { attributeOf, startOf, type Test, type Tree, textOf, withoutPrefix } from "../parse/tree.ts";
+import { mirrorOf } from "../xpath/mirror.ts";
+import { compileHas } from "./has.ts";
 
 type Pseudo = (element: Element, argument?: string | null) => boolean;
 

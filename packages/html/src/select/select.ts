@@ -1,9 +1,9 @@
-import { compileCss } from "./css.ts";
+import { compileCss } from "../css/css.ts";
+import { serialize } from "../parse/serialize.ts";
+import { detach, type Source } from "../parse/source.ts";
+import { attributeOf, isElement, type Match, type SelectOptions, type Tree, textOf, treeOf } from "../parse/tree.ts";
+import { compileXPath } from "../xpath/xpath.ts";
 import type { XPathOptions } from "./query.ts";
-import { serialize } from "./serialize.ts";
-import { detach, type Source } from "./source.ts";
-import { attributeOf, isElement, type Match, type SelectOptions, type Tree, textOf, treeOf } from "./tree.ts";
-import { compileXPath } from "./xpath.ts";
 
 /** Matches in a document. Iterating gives a selection for each one. */
 export interface Selection extends Iterable<Selection> {

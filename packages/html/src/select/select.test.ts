@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { jsonLd, select } from "./index.ts";
+import { jsonLd, select } from "../index.ts";
 
 const page = select({
   body: `<html lang=en><title>T &amp; t</title><div id=o class="a b"><div id=i><p>a<b>b</b>c</p><!--n--><p class=z>d</p></div></div><h2>H</h2><p>e</p><ul><li>1<li><a HREF="/x?a&amp;b">2</a><li>3</ul><input checked>`,

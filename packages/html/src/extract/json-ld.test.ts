@@ -1,4 +1,4 @@
-import { jsonLd } from "./index.ts";
+import { jsonLd } from "../index.ts";
 
 const script = (block) => `<script type="Application/LD+JSON">${block}</script>`;
 

@@ -1,11 +1,11 @@
 import { jest } from "@jest/globals";
 import { selectAll } from "css-select";
 import fc from "fast-check";
-import { compileFields, select } from "./index.ts";
-import { linkResolver } from "./links.ts";
-import { serialize } from "./serialize.ts";
-import { Tokenizer } from "./tokens.ts";
-import { treeOf } from "./tree.ts";
+import { compileFields, select } from "../index.ts";
+import { linkResolver } from "../links.ts";
+import { serialize } from "../parse/serialize.ts";
+import { Tokenizer } from "../parse/tokens.ts";
+import { treeOf } from "../parse/tree.ts";
 
 const joined = (parts) => parts.flat(2).join("");
 const PIECES =

@@ -1,4 +1,4 @@
-import { compileFields } from "./index.ts";
+import { compileFields } from "../index.ts";
 
 test("fields take text, attributes and lists, by CSS or XPath", () => {
   const read = compileFields({

@@ -1,7 +1,7 @@
+import { isNode, type Match, startOf } from "../parse/tree.ts";
+import { explained, type Query } from "../select/query.ts";
+import { type Extension, inDocumentOrder, type Value, xpathLibrary } from "./library.ts";
 import { type Mirror, type MirrorNode, mirrorOf } from "./mirror.ts";
-import { explained, type Query } from "./query.ts";
-import { isNode, type Match, startOf } from "./tree.ts";
-import { type Extension, inDocumentOrder, type Value, xpathLibrary } from "./xpath-library.ts";
 
 const EXSLT_REGEXP = "http://exslt.org/regular-expressions";
 

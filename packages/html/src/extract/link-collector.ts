@@ -1,7 +1,7 @@
-import { holdsText, type Slot } from "./outline.ts";
-import { detach } from "./source.ts";
-import type { Attributes } from "./tags.ts";
-import type { Tree } from "./tree.ts";
+import { holdsText, type Slot } from "../parse/outline.ts";
+import { detach } from "../parse/source.ts";
+import type { Attributes } from "../parse/tags.ts";
+import type { Tree } from "../parse/tree.ts";
 
 /** An element that may hold a link. Its attributes are slices of the page, so keep only what is made from them. */
 export interface LinkElement {

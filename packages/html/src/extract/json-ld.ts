@@ -1,5 +1,5 @@
-import { select } from "./select.ts";
-import { nameOf, type Source } from "./source.ts";
+import { nameOf, type Source } from "../parse/source.ts";
+import { select } from "../select/select.ts";
 
 /** What to do about damaged JSON-LD. */
 export interface JsonLdOptions {

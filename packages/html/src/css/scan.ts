@@ -1,6 +1,6 @@
-import type { Axis } from "./css-parse.ts";
-import { holdsText, type Slot } from "./outline.ts";
-import { attributeOf, type Match, type Test, type Tree } from "./tree.ts";
+import { holdsText, type Slot } from "../parse/outline.ts";
+import { attributeOf, type Match, type Test, type Tree } from "../parse/tree.ts";
+import type { Axis } from "./parse.ts";
 
 /** A compound selector that is ready to run, with what follows it. */
 export interface Step {

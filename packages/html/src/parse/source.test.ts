@@ -1,4 +1,4 @@
-import { charsetOf, decode, isHtml, linkResolver } from "./index.ts";
+import { charsetOf, decode, isHtml, linkResolver } from "../index.ts";
 
 const latin = (text) => Buffer.from(text, "latin1");
 const typed = (type) => (type ? { "content-type": type } : undefined);

@@ -1,5 +1,5 @@
+import { declaresNamespace } from "../parse/tree.ts";
 import type { MirrorNode } from "./mirror.ts";
-import { declaresNamespace } from "./tree.ts";
 
 interface Step {
   axis: number;
