@@ -10,7 +10,7 @@ export default defineConfig({
   entry: [...names.map((name) => `src/${name}.ts`), ...workers.map((file) => `src/${file}`)],
   format: "esm",
   target: "node20",
-  clean: true,
+  // The declarations beside the output are written by scripts/build-types.js.
+  clean: ["!**/*.d.ts"],
   removeNodeProtocol: false,
-  dts: exports && { compilerOptions: { ignoreDeprecations: "6.0" } },
 });
