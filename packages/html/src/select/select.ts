@@ -3,6 +3,7 @@ import { serialize } from "../parse/serialize.ts";
 import { detach, type Source } from "../parse/source.ts";
 import { attributeOf, isElement, type Match, type SelectOptions, type Tree, textOf, treeOf } from "../parse/tree.ts";
 import { compileXPath } from "../xpath/xpath.ts";
+import { innerTextOf } from "./inner-text.ts";
 import type { XPathOptions } from "./query.ts";
 
 /** Matches in a document. Iterating gives a selection for each one. */
@@ -17,6 +18,13 @@ export interface Selection extends Iterable<Selection> {
   getAll(): string[];
   /** All the text in the first match, trimmed. */
   text(): string | undefined;
+  /**
+   * The first match's text as a reader sees it: no scripts, styles or hidden elements, single spaces, line feeds at
+   * `<br>` and around blocks, and tabs between cells.
+   */
+  innerText(): string | undefined;
+  /** Calls a function with a selection for each match, as in `page.css("li").map((item) => item.text())`. */
+  map<T>(read: (match: Selection, index: number) => T): T[];
   /** An attribute of the first match. */
   attr(name: string): string | undefined;
   /** The attributes of the first match; empty unless it is an element. */
@@ -27,16 +35,34 @@ export interface Selection extends Iterable<Selection> {
 /** Finds matches, and may stop once it has `enough`. */
 type Search = (enough: number) => readonly Match[];
 
+/** What the selections from one call of `select` share. */
+interface Scope {
+  source: Source;
+  options: SelectOptions;
+  tree?: Tree;
+}
+
+/** What a selection stands for. */
+export interface Parts {
+  source: Source;
+  tree: Tree;
+  matches: readonly Match[];
+}
+
+const treeIn = (scope: Scope): Tree => (scope.tree ??= treeOf(scope.source, scope.options));
+
 class Matches implements Selection {
-  readonly #tree: () => Tree;
-  readonly #options: SelectOptions;
+  readonly #scope: Scope;
   #found: readonly Match[] | Search;
   #earliest: readonly Match[] | undefined;
 
-  constructor(tree: () => Tree, options: SelectOptions, found: readonly Match[] | Search) {
-    this.#tree = tree;
-    this.#options = options;
+  constructor(scope: Scope, found: readonly Match[] | Search) {
+    this.#scope = scope;
     this.#found = found;
+  }
+
+  static partsOf(selection: Matches): Parts {
+    return { source: selection.#scope.source, tree: treeIn(selection.#scope), matches: selection.#matches };
   }
 
   get #matches(): readonly Match[] {
@@ -51,23 +77,23 @@ class Matches implements Selection {
 
   #first(read: (tree: Tree, match: Match) => string | undefined): string | undefined {
     const match = this.#firstMatch;
-    const value = match === undefined ? undefined : read(this.#tree(), match);
+    const value = match === undefined ? undefined : read(treeIn(this.#scope), match);
     return value && detach(value);
   }
 
   css(selector: string): Selection {
     const query = compileCss(selector);
-    const tree = this.#tree();
+    const tree = treeIn(this.#scope);
     const contexts = this.#matches;
     // With no context it reads nothing, yet a bad selector throws now.
-    query(tree, [], this.#options);
-    return new Matches(this.#tree, this.#options, (enough) => query(tree, contexts, this.#options, enough));
+    query(tree, [], this.#scope.options);
+    return new Matches(this.#scope, (enough) => query(tree, contexts, this.#scope.options, enough));
   }
 
   xpath(expression: string, options: XPathOptions = {}): Selection {
-    const namespaces = { ...this.#options.namespaces, ...options.namespaces };
-    const found = compileXPath(expression)(this.#tree(), this.#matches, { ...options, namespaces });
-    return new Matches(this.#tree, this.#options, found);
+    const namespaces = { ...this.#scope.options.namespaces, ...options.namespaces };
+    const found = compileXPath(expression)(treeIn(this.#scope), this.#matches, { ...options, namespaces });
+    return new Matches(this.#scope, found);
   }
 
   get(): string | undefined {
@@ -75,11 +101,19 @@ class Matches implements Selection {
   }
 
   getAll(): string[] {
-    return this.#matches.map((match) => detach(serialize(this.#tree(), match)));
+    return this.#matches.map((match) => detach(serialize(treeIn(this.#scope), match)));
   }
 
   text(): string | undefined {
     return this.#first((tree, match) => textOf(tree, match).trim());
+  }
+
+  innerText(): string | undefined {
+    return this.#first(innerTextOf);
+  }
+
+  map<T>(read: (match: Selection, index: number) => T): T[] {
+    return Array.from(this, read);
   }
 
   attr(name: string): string | undefined {
@@ -99,7 +133,7 @@ class Matches implements Selection {
   }
 
   *[Symbol.iterator](): Iterator<Selection> {
-    for (const match of this.#matches) yield new Matches(this.#tree, this.#options, [match]);
+    for (const match of this.#matches) yield new Matches(this.#scope, [match]);
   }
 }
 
@@ -113,7 +147,12 @@ class Matches implements Selection {
  * ```
  */
 export function select(source: Source, options: SelectOptions = {}): Selection {
-  let tree: Tree | undefined;
-  const lazyTree = () => (tree ??= treeOf(source, options));
-  return new Matches(lazyTree, options, () => [lazyTree().root]);
+  const scope = { source, options };
+  return new Matches(scope, () => [treeIn(scope).root]);
+}
+
+/** Opens a selection, for the functions of this package that take one. */
+export function partsOf(selection: Selection): Parts {
+  if (!(selection instanceof Matches)) throw new TypeError("Expected a selection from select(), css() or xpath()");
+  return Matches.partsOf(selection);
 }
