@@ -8,6 +8,8 @@ import { isElement, type Tree, treeOf, unlimitedTreeOf } from "./parse/tree.ts";
 import { checked } from "./select/query.ts";
 import { compileXPath } from "./xpath/xpath.ts";
 
+export { type Visitor, walk } from "./extract/walk.ts";
+
 /** Finds a page's link elements, and how to resolve their values. */
 export type LinkScanner = (source: Source) => { elements: LinkElement[]; resolve: Resolve };
 
