@@ -1,12 +1,12 @@
 import { checkPlugin } from "./bus/check.ts";
 import type { ErrorHandler, Handler } from "./contract/page.ts";
 import type { Logger, Plugin } from "./contract/plugin.ts";
-import type { Target } from "./contract/request.ts";
+import type { StartUrls } from "./contract/request.ts";
 import type { Result, Stats } from "./contract/result.ts";
 import { crawlError } from "./errors.ts";
 import { safeLogger } from "./logger.ts";
+import { Control } from "./run/control.ts";
 import { execute } from "./run/execute.ts";
-import { Run } from "./run/run.ts";
 import { streamOf } from "./stream.ts";
 
 export interface EngineOptions<Item> {
@@ -26,9 +26,9 @@ export interface RunOptions {
 export interface Engine<Item> {
   use: (plugins: Plugin<Item> | readonly Plugin<Item>[]) => Engine<Item>;
   /** Rejects if a plugin's set-up, an exporter or the frontier fails; never because of a page. */
-  run: (startUrls?: Target | readonly Target[], options?: RunOptions) => Promise<Result>;
+  run: (startUrls?: StartUrls, options?: RunOptions) => Promise<Result>;
   /** Yields items as fast as they are read. Leaving the loop stops the crawl. */
-  stream: (startUrls?: Target | readonly Target[], options?: RunOptions) => AsyncGenerator<Item, Result>;
+  stream: (startUrls?: StartUrls, options?: RunOptions) => AsyncGenerator<Item, Result>;
   /** Ends the run once the requests in flight are finished. */
   pause: () => void;
   /** Live counts of the current run, or those of the last. */
@@ -47,27 +47,25 @@ export function createEngine<Item = unknown>(options?: EngineOptions<Item>): Eng
 /** For handlers whose items have different shapes. */
 export function createEngine(options: EngineOptions<unknown>): Engine<unknown>;
 export function createEngine<Item>({ handlers, errorHandlers, logger }: EngineOptions<Item> = {}): Engine<Item> {
-  const plugins: Plugin<Item>[] = [{ name: "engine", handlers, errorHandlers }];
-  let current = new Run<Item>(safeLogger(logger));
+  const plugins: Plugin<Item>[] = [
+    { name: "engine", handlers, errorHandlers, on: { gap: () => current.counters.add("gaps") } },
+  ];
+  let current = new Control(safeLogger(logger));
   let running = false;
 
   function checkNotRunning(): void {
     if (running) throw crawlError("CRAWL_RUNNING", "This engine is running. Wait for it, or create another.");
   }
 
-  async function run(
-    extra: Plugin<Item>[],
-    startUrls: Target | readonly Target[] = [],
-    { signal }: RunOptions = {},
-  ): Promise<Result> {
+  async function run(extra: Plugin<Item>[], startUrls: StartUrls = [], { signal }: RunOptions = {}): Promise<Result> {
     checkNotRunning();
     running = true;
-    current = new Run<Item>(safeLogger(logger));
+    current = new Control(safeLogger(logger));
     const abort = (): void => current.end({ reason: "aborted", now: true, paused: true });
     signal?.addEventListener("abort", abort);
     if (signal?.aborted) abort();
     try {
-      return await execute(current, [...plugins, ...extra], [startUrls].flat());
+      return await execute(current, [...plugins, ...extra], startUrls);
     } finally {
       signal?.removeEventListener("abort", abort);
       running = false;

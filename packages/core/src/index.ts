@@ -23,6 +23,7 @@ export type {
   Requeue,
   Response,
   Skip,
+  SkipMeaning,
 } from "./contract/page.ts";
 export type {
   Context,
@@ -30,13 +31,14 @@ export type {
   Extension,
   Harvest,
   Hooks,
+  LogFields,
   Logger,
   Next,
   Plugin,
   Stage,
   Storage,
 } from "./contract/plugin.ts";
-export type { Json, Request, RequestInit, RequestMeta, RequestOptions, Target } from "./contract/request.ts";
+export type { Json, Request, RequestInit, RequestMeta, RequestOptions, StartUrls, Target } from "./contract/request.ts";
 export type { Result, Stats } from "./contract/result.ts";
 export type { Match, Route, Rule } from "./contract/rule.ts";
 export { createEngine, type Engine, type EngineOptions, type RunOptions } from "./engine.ts";

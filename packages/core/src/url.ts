@@ -18,6 +18,9 @@ export function hostOf(href: string): string {
 /** A host without its port or its `www.`: the name that a site and its twin share. */
 export const siteOf = (host: string): string => host.replace(/^www\.|\.?(?::\d+)?$/g, "");
 
+/** For a URL in a message, which may not even be valid. */
+export const withoutCredentials = (text: string): string => text.replace(/^([^/]*\/\/)[^/]*@/, "$1");
+
 /** RFC 3986, 6.2.2: escapes are in upper case, and unreserved characters have none. */
 function normalizeEscape(escaped: string): string {
   const char = String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
@@ -38,7 +41,7 @@ function canonical(href: string): string {
 }
 
 /** What makes two requests the same. The URL must be spelled as `URL#href` spells it. */
-export function keyOf({ key, url, method = "GET", body, session }: RequestInit): string {
+export function keyOf({ key, url: own, sameAs: url = own, method = "GET", body, session }: RequestInit): string {
   if (key !== undefined) return `key ${key}`;
   if (method === "GET" && !body && !session) return canonical(url);
   return `${method} ${canonical(url)} ${digest(JSON.stringify([body ?? "", session ?? ""]))}`;

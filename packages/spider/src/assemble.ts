@@ -17,6 +17,7 @@ import { sitemap } from "@crawl/sitemap/plugin";
 import { lifecycle } from "./lifecycle.ts";
 import { redisPlugin, renderPlugin } from "./optional.ts";
 import type { SpiderOptions } from "./options.ts";
+import { OWN, withOwn } from "./own-plugins.ts";
 import { pageHandlers } from "./page.ts";
 import { statePlugins } from "./state.ts";
 
@@ -25,7 +26,7 @@ export async function assemble<Item>(options: SpiderOptions<Item>): Promise<Engi
   const { startUrls = [], sitemapUrls = [], rules = [], errorHandlers, logger } = options;
   const followsLinks = rules.length > 0 && (startUrls.length > 0 || rules.some((rule) => rule.follow ?? !rule.handler));
   const sites = options.discoverSitemaps ? startUrls.map(urlOf) : [];
-  const plugins = [
+  const builtIn = [
     pageHandlers(options.handlers),
     scope(options),
     limits(options),
@@ -50,11 +51,11 @@ export async function assemble<Item>(options: SpiderOptions<Item>): Promise<Engi
       }),
     rules.length > 0 && linkRules({ rules }),
     lifecycle(options),
-    ...(options.plugins ?? []),
+    OWN,
     await statePlugins(options),
     options.redis && (await redisPlugin(options.redis)),
-  ];
-  return createEngine<Item>({ errorHandlers, logger }).use(plugins.flatMap<Plugin<Item>>((plugin) => plugin || []));
+  ].flatMap<Plugin<Item>>((plugin) => plugin || []);
+  return createEngine<Item>({ errorHandlers, logger }).use(withOwn(builtIn, options.plugins?.flat() ?? []));
 }
 
 const urlOf = (target: Target): string | URL => (typeof target === "object" && "url" in target ? target.url : target);

@@ -1,13 +1,16 @@
 import type { Capacity, Pace } from "../contract/frontier.ts";
-import type { ErrorHandler, Fetched, Handler, Page, Skip } from "../contract/page.ts";
-import type { Context, Events, Harvest, Hooks } from "../contract/plugin.ts";
+import type { ErrorHandler, Fetched, Handler, Page, Skip, SkipMeaning } from "../contract/page.ts";
+import type { Context, Events, Harvest, Hooks, Stage } from "../contract/plugin.ts";
 import type { Request } from "../contract/request.ts";
+import type { Result } from "../contract/result.ts";
 import { blame, crawlError, messageOf } from "../errors.ts";
 
 /** One plugin's hooks, with the context that they are called with. */
 export interface Member<Item> {
   name: string;
   hooks: Hooks<Item>;
+  /** Hooks that `setup` returned have their plugin's, unless they name another. */
+  stage: Stage | undefined;
   context: Context;
 }
 
@@ -17,6 +20,7 @@ interface Entry<Hook> {
   context: Context;
 }
 
+type Listed = "admit" | "recover" | "extract" | "item" | "idle" | "pace" | "beforeCrawl" | "afterCrawl";
 type Listener = (event: unknown, context: Context) => unknown;
 
 function capacityOf<Item>(all: readonly Hooks<Item>[]): Capacity {
@@ -35,16 +39,17 @@ function capacityOf<Item>(all: readonly Hooks<Item>[]): Capacity {
 /** The hook lists of one run, built once, and the way each kind is called. */
 export class Bus<Item> {
   readonly capacity: Capacity;
-  readonly #lists: {
-    [Name in "admit" | "recover" | "extract" | "item" | "idle" | "pace"]: Entry<NonNullable<Hooks<Item>[Name]>>[];
-  };
+  readonly #lists: { [Name in Listed]: Entry<NonNullable<Hooks<Item>[Name]>>[] };
+  readonly skipReasons = new Map<string, SkipMeaning>();
   readonly #listeners = new Map<string, Entry<Listener>[]>();
   readonly #handlers = new Map<string, Handler<Item>>();
   readonly #errorHandlers = new Map<string, ErrorHandler<Item>>();
 
   constructor(members: readonly Member<Item>[]) {
-    const list = <Name extends keyof Hooks<Item>>(key: Name): Entry<NonNullable<Hooks<Item>[Name]>>[] =>
-      members.flatMap(({ name, hooks, context }) => (hooks[key] ? { name, hook: hooks[key], context } : []));
+    const list = <Name extends Listed>(key: Name): Entry<NonNullable<Hooks<Item>[Name]>>[] =>
+      members.flatMap(({ name, hooks, context }) =>
+        hooks[key] ? { name, hook: bound(hooks[key], hooks), context } : [],
+      );
     this.capacity = capacityOf(members.map((member) => member.hooks));
     this.#lists = {
       admit: list("admit"),
@@ -53,12 +58,16 @@ export class Bus<Item> {
       item: list("item"),
       idle: list("idle"),
       pace: list("pace"),
+      beforeCrawl: list("beforeCrawl"),
+      afterCrawl: list("afterCrawl"),
     };
     for (const { name, hooks, context } of members) {
-      register(this.#handlers, hooks.handlers, name);
-      register(this.#errorHandlers, hooks.errorHandlers, name);
+      register(this.#handlers, hooks.handlers, name, hooks);
+      register(this.#errorHandlers, hooks.errorHandlers, name, hooks);
+      for (const [reason, meaning] of Object.entries(hooks.skipReasons ?? {})) this.skipReasons.set(reason, meaning);
       for (const [event, hook] of Object.entries(hooks.on ?? {}) as [string, Listener | undefined][]) {
-        if (hook) this.#listeners.set(event, [...(this.#listeners.get(event) ?? []), { name, hook, context }]);
+        const earlier = this.#listeners.get(event) ?? [];
+        if (hook) this.#listeners.set(event, [...earlier, { name, hook: bound(hook, hooks), context }]);
       }
     }
   }
@@ -79,6 +88,18 @@ export class Bus<Item> {
   checkHandlers({ handler, errorHandler }: { handler?: string | null; errorHandler?: string }): void {
     if (handler !== null) this.handler(handler);
     if (errorHandler !== undefined) this.errorHandler(errorHandler);
+  }
+
+  async beforeCrawl(): Promise<void> {
+    for (const { name, hook, context } of this.#lists.beforeCrawl) {
+      if (!context.signal.aborted) await attempt(name, "beforeCrawl", () => hook(context));
+    }
+  }
+
+  async afterCrawl(result: Result): Promise<void> {
+    for (const { name, hook, context } of this.#lists.afterCrawl) {
+      await attempt(name, "afterCrawl", () => hook(result, context));
+    }
   }
 
   admit(request: Request, page: Page | undefined): Request | Skip {
@@ -110,12 +131,12 @@ export class Bus<Item> {
   }
 
   /** Gives the items that no hook dropped. */
-  async items(items: Item[]): Promise<Item[]> {
+  async items(items: Item[], request?: Request): Promise<Item[]> {
     let current = items;
     for (const { name, hook, context } of this.#lists.item) {
       const kept: Item[] = [];
       for (const item of current) {
-        const answer = await attempt(name, "item", () => hook(item, context));
+        const answer = await attempt(name, "item", () => hook(item, context, request));
         if (answer !== null) kept.push((answer ?? item) as Item);
       }
       current = kept;
@@ -166,11 +187,14 @@ export async function attempt<T>(plugin: string, hook: string, call: () => T): P
   }
 }
 
-function register<T>(all: Map<string, T>, added: Record<string, T> | undefined, plugin: string): void {
+/** A hook's `this` is the object that brought it. */
+const bound = <Hook>(hook: Hook, owner: object): Hook => (typeof hook === "function" ? hook.bind(owner) : hook);
+
+function register<T>(all: Map<string, T>, added: Record<string, T> | undefined, plugin: string, owner: object): void {
   for (const [name, handler] of Object.entries(added ?? {})) {
     if (all.has(name))
       throw crawlError("CRAWL_DUPLICATE_HANDLER", `Plugin "${plugin}" adds a second handler named "${name}".`);
-    all.set(name, handler);
+    all.set(name, bound(handler, owner));
   }
 }
 

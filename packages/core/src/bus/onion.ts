@@ -14,7 +14,7 @@ export function buildOnion<Item>(
   meter: (network: Next) => Next,
 ): { main: Next; side: Next } {
   const layers = members.filter(({ hooks }) => hooks.fetch);
-  const stageOf = ({ hooks }: Member<Item>): Stage => hooks.stage ?? "prepare";
+  const stageOf = ({ stage }: Member<Item>): Stage => stage ?? "prepare";
   const stray = layers.find((layer) => !STAGES.includes(stageOf(layer)));
   if (stray) {
     throw crawlError(

@@ -22,7 +22,9 @@ export interface ExportStart {
  */
 export interface Exporter<Item> {
   open?: (start: ExportStart) => unknown;
-  /** An error with the code `EPIPE` says that the reader has left, and pauses the crawl quietly. */
+  /** Its reader may leave, as stdout's does, so an `EPIPE` pauses the crawl with no warning. Default: false. */
+  quietClose?: boolean;
+  /** An error with the code `EPIPE` pauses the crawl, and the result's `failure` names the exporter. */
   write: (items: Item[]) => unknown;
   /** Makes what was written durable, and gives the position to resume from. Only crawls with state call it. */
   sync?: () => Awaitable<Json | undefined>;

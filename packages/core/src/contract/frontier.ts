@@ -64,7 +64,7 @@ export interface Frontier {
   add: (offers: readonly Offer[]) => Awaitable<boolean[]>;
   /**
    * Waits for a request whose host is ready. Gives `dry` when none is queued or held, `spent` when the quota of
-   * pages or items is used up, and `interrupted` after `interrupt`. Calls never overlap.
+   * pages or items is used up and no `resource` is unfinished, and `interrupted` after `interrupt`. Calls never overlap.
    */
   lease: () => Promise<Lease | "dry" | "spent" | "interrupted">;
   interrupt: () => void;
@@ -83,8 +83,8 @@ export interface Frontier {
   scan: (shelf: Shelf, prefix: string) => AsyncIterable<[key: string, value: string]>;
   /** The sums of all committed counts. */
   totals: () => Awaitable<Map<string, number>>;
-  /** `over` says that there is nothing to resume. `reason` is the result's, or `error`. */
-  close: (end: { over: boolean; reason: string }) => Promise<{ resumable: boolean }>;
+  /** `over` says that there is nothing to resume. `reason` and `atLimit` are the result's, or the reason is `error`. */
+  close: (end: { over: boolean; reason: string; atLimit?: boolean }) => Promise<{ resumable: boolean }>;
 }
 
 /** Key-value tables, from which the engine can make a whole frontier for one process. */

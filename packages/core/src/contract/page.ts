@@ -24,6 +24,14 @@ export interface Skip {
   satisfied?: boolean;
 }
 
+/** What a reason for skipping means for the crawl's result. */
+export interface SkipMeaning {
+  /** The user asked for it, so a crawl that only such skips left empty has not failed. */
+  chosen?: boolean;
+  /** The name of a limit that cut the crawl here. It becomes the `reason` of a completed crawl. */
+  limit?: string;
+}
+
 /** Puts a request back, perhaps changed: a redirect hop or a retry. */
 export interface Requeue {
   requeue: Request;
@@ -60,6 +68,10 @@ export interface Failure {
   response?: Response;
   /** What was thrown, if anything was. */
   error?: unknown;
+  /** Whether it counts as a failed URL: a page or a resource does, any other auxiliary request does not. */
+  counted?: boolean;
+  /** A later crawl would meet the same: a 4xx other than 408 and 429, or an error thrown with `permanent: true`. */
+  permanent?: boolean;
 }
 
 export type Awaitable<T> = T | Promise<T>;

@@ -11,21 +11,35 @@ import type {
   Requeue,
   Response,
   Skip,
+  SkipMeaning,
 } from "./page.ts";
 import type { Request, RequestInit, Target } from "./request.ts";
 import type { Result, Stats } from "./result.ts";
 import type { Route, Rule } from "./rule.ts";
 
+/** What a message is about. `err` is what was thrown. */
+export interface LogFields {
+  url?: string;
+  status?: number;
+  plugin?: string;
+  err?: unknown;
+}
+
 export interface Logger {
-  debug: (message: string) => void;
-  info: (message: string) => void;
-  warn: (message: string) => void;
+  debug: (message: string, fields?: LogFields) => void;
+  info: (message: string, fields?: LogFields) => void;
+  warn: (message: string, fields?: LogFields) => void;
 }
 
 /** What plugins can listen to. Add your own by declaration merging, and send them with `context.emit`. */
 export interface Events<Item = unknown> {
   /** Before the first request. `seeds` is a digest of the start URLs. */
   start: { resumed: boolean; seeds: string };
+  /**
+   * A URL that the user named: a start URL, or one added during `setup`. Only these earn trust. It is sent in every
+   * run, perhaps more than once. A user name and password are taken out of the URL, and are given only here.
+   */
+  seed: { url: string; credentials?: { username: string; password: string } };
   /** A response from the network, whatever becomes of it. */
   response: { request: Request; response: Response };
   /** A redirect hop, a retry, or another request that was put back. */
@@ -35,11 +49,16 @@ export interface Events<Item = unknown> {
   /** An item that passed the `item` hooks. */
   item: { item: Item };
   /** A URL that was left out. `request` is present if it had been queued. */
-  skip: { url: string; reason: string; from: string | undefined; request?: Request };
-  /** A URL that was given up on. For an auxiliary request it counts as no failure. */
+  skip: { url: string; reason: string; from: string | undefined; request?: Request } & SkipMeaning &
+    Pick<Skip, "satisfied">;
+  /** A URL that was given up on. */
   fail: Failure;
   /** A part of the site could not be discovered, so the crawl may miss pages. */
   gap: { url: string };
+  /** A document that lists pages was asked for, or has been `read` soundly. */
+  source: { url: string; read: boolean };
+  /** The crawl waits for a host, for a reason that the user can read; or, with no reason, waits no longer. */
+  wait: { host: string; reason: string | undefined };
   close: Result;
 }
 
@@ -55,7 +74,7 @@ export interface Storage {
 
 /** What the engine gives a plugin for one run. */
 export interface Context {
-  /** Warnings are counted in the stats. */
+  /** Warnings are counted in the stats. The plugin's name is added to the fields. */
   readonly logger: Logger;
   readonly stats: Readonly<Stats>;
   /** The strictest of all plugins' capacities. Those returned from a `setup` show only after the set-up. */
@@ -75,8 +94,13 @@ export interface Context {
   /** Fetches at once, on the slot already held: no guard stage, no retries, redirects followed inline. */
   fetch: (request: RequestInit) => Promise<Response>;
   emit: <Name extends keyof Events>(name: Name, event: Events[Name]) => void;
-  /** Ends the run at a limit. Requests in flight go back to the queue. */
-  stop: (reason: string) => void;
+  /** Adds to `stats.counts`, which the summary shows. With `during`, it counts only when that request finishes. */
+  count: (label: string, amount?: number, during?: Request) => void;
+  /**
+   * Ends the run at a limit; or, with a `failure` to tell the user, as failed, so that no output is published.
+   * Requests in flight go back to the queue.
+   */
+  stop: (reason: string, how?: { failure?: string }) => void;
   /** A request's de-duplication key. */
   keyOf: (request: RequestInit) => string;
   /** Compiles a rule. A bad pattern or an unknown handler is an error before the first request. */
@@ -91,6 +115,8 @@ export type Next = (request: Request) => Promise<Fetched>;
 /** What a page has produced so far. `items` may be changed in place. */
 export interface Harvest<Item> {
   items: Item[];
+  /** Add to it for items that are taken out as bad, and they are counted as dropped. */
+  dropped?: number;
   /** What was followed and admitted, with absolute URLs. */
   readonly links: readonly RequestInit[];
   /** The handler threw. Its items are lost, but links still count, so the pages behind this one are reached. */
@@ -101,6 +127,12 @@ export interface Hooks<Item = unknown> {
   /** Named handlers of the plugin's own. */
   handlers?: Record<string, Handler<Item>>;
   errorHandlers?: Record<string, ErrorHandler<Item>>;
+  /** What the plugin's reasons for skipping mean. */
+  skipReasons?: Record<string, SkipMeaning>;
+  /** In order, in every run, after the set-up. No queued request starts until it is done; an error fails the run. */
+  beforeCrawl?: (context: Context) => unknown;
+  /** In order, after the outputs are published. The state is cleared only if it succeeds. */
+  afterCrawl?: (result: Result, context: Context) => unknown;
   /** Synchronous waterfall, for each new request and redirect hop, before de-duplication. `page` followed it. */
   admit?: (request: Request, page: Page | undefined, context: Context) => Request | Skip | Nothing;
   /** The layer of `fetch`. Default: `prepare`. */
@@ -111,8 +143,8 @@ export interface Hooks<Item = unknown> {
   recover?: (error: unknown, request: Request, context: Context) => Awaitable<Fetched | Nothing>;
   /** In order, for each page, after its handler. */
   extract?: (page: Page, harvest: Harvest<Item>, context: Context) => Awaitable<void>;
-  /** Asynchronous waterfall. Return another item to replace it, or `null` to drop it. */
-  item?: (item: Item, context: Context) => Awaitable<Item | null | Nothing>;
+  /** Asynchronous waterfall. Return another item to replace it, or `null` to drop it. `idle`'s have no request. */
+  item?: (item: Item, context: Context, request?: Request) => Awaitable<Item | null | Nothing>;
   /** In order, when the queue runs dry; and again if any of them added requests or returned items. */
   idle?: (context: Context) => Awaitable<Item[] | Nothing>;
   /** Synchronous; the strictest answer wins. Default: the capacity's `perHost`, and no delay. */
@@ -139,7 +171,9 @@ export interface Plugin<Item = unknown> extends Hooks<Item> {
   apiVersion?: number;
   /** The names of plugins that must be present too. */
   needs?: readonly string[];
-  /** In order, once for each run. */
+  /** The names of the request options that it adds, which are then not warned of as unknown. */
+  requestOptions?: readonly string[];
+  /** In order, once for each run. If it fetches, the plugins after it are set up first. */
   setup?: (context: Context) => Awaitable<Hooks<Item> | Nothing>;
   /** Replaces the in-memory frontier. */
   frontier?: (setup: FrontierSetup) => Promise<Frontier>;

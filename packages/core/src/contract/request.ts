@@ -23,6 +23,10 @@ export interface RequestOptions {
   method?: string;
   headers?: Record<string, string>;
   body?: string;
+  /** A body to send as JSON. The method is then POST by default. */
+  json?: unknown;
+  /** A body to send as a URL-encoded form, in which an array repeats its name. The method is then POST by default. */
+  form?: Record<string, FormValue | readonly FormValue[]> | URLSearchParams;
   /** The name of the handler that gets the page, or `null` for none. Default: `"parse"`. */
   handler?: string | null;
   /** The name of the error handler that is called if the request is given up on. */
@@ -47,8 +51,10 @@ export interface RequestOptions {
   stream?: boolean;
   /** Leaves a large body unread unless it is HTML or XML. Default: only if there is no handler. */
   markupOnly?: boolean;
-  meta?: RequestMeta;
+  meta?: RequestMeta | (RequestMeta & Record<string, unknown>);
 }
+
+type FormValue = string | number | boolean | null | undefined;
 
 /** A request as it is asked for, with what plugins need besides. The URL may be relative to the page that follows it. */
 export interface RequestInit extends RequestOptions {
@@ -63,10 +69,18 @@ export interface RequestInit extends RequestOptions {
    */
   auxiliary?: boolean;
   /**
+   * Marks something that a page refers to, such as an image or a link to another site. It is auxiliary, and so may be
+   * on any host, but its failure counts, and it is still fetched when the quota of pages or items is used up.
+   */
+  resource?: boolean;
+  /** The URL under which it is de-duplicated, until it is redirected. The server still gets `url`. */
+  sameAs?: string;
+  /**
    * A name. Until this request is finished, those that come `after` that name are set aside, so whatever it leads
    * to is queued first. Start URLs and pages' links come after their hostname, with or without `www.`, and `"*"`.
    */
   precedes?: string;
+  /** The names that it waits for. Only requests that are queued before it, or along with it, can hold it back. */
   after?: readonly string[];
   /** Marks a start URL: its host joins the scope, as does the host that it redirects to. */
   seed?: boolean;
@@ -80,6 +94,8 @@ export interface Request extends RequestInit {
   id: string;
   depth: number;
   meta: RequestMeta;
+  /** For `admit` hooks only: what followed `#` in the URL as it was asked for. */
+  fragment?: string;
   /** How often it has been retried. */
   retried?: number;
   /** The hops so far, oldest first: each URL that redirected, with its method and status. */
@@ -88,3 +104,6 @@ export interface Request extends RequestInit {
 
 /** What `follow` and `run` take: URLs, or objects with a `url`, such as extracted links. */
 export type Target = string | URL | RequestInit;
+
+/** Start URLs. An iterable other than an array or a set is read as the crawl goes, and again when it resumes. */
+export type StartUrls = Target | Iterable<Target> | AsyncIterable<Target>;

@@ -27,6 +27,8 @@ export interface Stats {
   /** Bytes of content, after decompression. */
   bytes: number;
   bytesByHost: Record<string, number>;
+  /** What plugins have counted, by label. Absent until one does. */
+  counts?: Record<string, number>;
   /** Requests not yet finished. */
   queued: number;
   elapsedSeconds: number;
@@ -40,5 +42,9 @@ export interface Result {
   paused: boolean;
   /** `completed`, `already-finished`, `no-pages`, `paused`, `aborted`, `closed`, or a limit such as `max-pages` or `max-depth`. */
   reason: string;
+  /** A limit ended the run, with work left. */
+  atLimit?: boolean;
+  /** Why the run is to be taken as failed, in a sentence, if its `reason` does not say it all. */
+  failure?: string;
   stats: Stats;
 }

@@ -1,4 +1,5 @@
 import type { Offer, Queued, Tables } from "../contract/frontier.ts";
+import { rankOf } from "../roles.ts";
 import { Lanes } from "./lanes.ts";
 
 /** In the `seen` table: the key belongs to its own request; to nobody; otherwise to the id that is stored. */
@@ -43,7 +44,7 @@ export class Backlog {
       return isNew;
     }
     tables.put("seen", key, OWN);
-    this.lanes.push(host, request.priority ?? 0, JSON.stringify(request));
+    this.lanes.push(host, rankOf(request), JSON.stringify(request));
     if (request.precedes !== undefined) {
       tables.put("leaders", key, request.precedes);
       this.#lead(request.precedes, 1);

@@ -10,6 +10,8 @@ interface Lane {
 /** Named priority queues whose entries live in the tables. Only the two ends of each lane are kept in memory. */
 export class Lanes {
   size = 0;
+  /** How many entries have an infinite priority. */
+  foremost = 0;
   readonly #tables: Tables;
   /** Each queue's lanes, none of them empty, highest priority first. */
   readonly #queues = new Map<string, Lane[]>();
@@ -24,8 +26,8 @@ export class Lanes {
     for await (const [name, ends] of this.#tables.scan("lanes", "")) {
       const [head, tail] = JSON.parse(ends) as [number, number];
       const space = name.lastIndexOf(" ");
-      Object.assign(this.#lane(name.slice(0, space), Number(name.slice(space + 1))), { head, tail });
-      this.size += tail - head;
+      const lane = Object.assign(this.#lane(name.slice(0, space), Number(name.slice(space + 1))), { head, tail });
+      this.#count(lane, tail - head);
     }
     return [...this.#queues.keys()];
   }
@@ -64,8 +66,13 @@ export class Lanes {
   }
 
   #touch(lane: Lane, change: number): void {
-    this.size += change;
+    this.#count(lane, change);
     this.#moved.add(lane);
+  }
+
+  #count({ priority }: Lane, change: number): void {
+    this.size += change;
+    if (priority === Infinity) this.foremost += change;
   }
 
   #lane(queue: string, priority: number): Lane {

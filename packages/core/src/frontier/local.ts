@@ -1,13 +1,14 @@
-import { Bell } from "../bell.ts";
 import type { Commit, Frontier, FrontierSetup, Lease, Offer, Settlement, Shelf, Tables } from "../contract/frontier.ts";
 import type { Request } from "../contract/request.ts";
+import { countsAsPage, outlastsQuota, rankOf } from "../roles.ts";
+import { Wakeup } from "../wakeup.ts";
 import { Backlog } from "./backlog.ts";
 import { type Open, Returns } from "./returns.ts";
 import { Schedule, type Slot } from "./schedule.ts";
 
 /** A request that was in flight at this many deaths runs alone, so that the next death is surely its doing. */
-const SUSPECT = 2;
-const GUILTY = 4;
+const DEATHS_TO_RUN_ALONE = 2;
+const DEATHS_TO_FAIL = 4;
 /** A long list goes to disk in steps of this many requests, so that it never gathers in memory. */
 const FLUSH_EVERY = 500;
 
@@ -29,15 +30,16 @@ export class LocalFrontier implements Frontier {
   readonly #schedule: Schedule;
   readonly #backlog: Backlog;
   readonly #returns: Returns;
-  readonly #bell = new Bell();
+  readonly #wakeup = new Wakeup();
   readonly #settled = new Map<string, { pages: number; items: number }>();
   readonly #totals = new Map<string, number>();
   readonly #used = { pages: 0, items: 0 };
-  /** The last run died, so each lease is written down before it is handed out. */
-  #wary = false;
+  /** If so, each lease is written down before it is handed out. */
+  #lastRunDied = false;
   #held = 0;
   #heldPages = 0;
-  #holdsSuspect = false;
+  #heldResources = 0;
+  #oneRunsAlone = false;
   #unflushed = 0;
   #running = false;
   #interrupted = false;
@@ -48,7 +50,7 @@ export class LocalFrontier implements Frontier {
     for await (const [, json] of tables.scan("open", "")) frontier.#returns.add(JSON.parse(json) as Open);
     for await (const [name, total] of tables.scan("totals", "")) frontier.#totals.set(name, Number(total));
     Object.assign(frontier.#used, frontier.#committedUse());
-    frontier.#wary = tables.get("run", "running") !== undefined;
+    frontier.#lastRunDied = tables.get("run", "running") !== undefined;
     return frontier;
   }
 
@@ -59,11 +61,7 @@ export class LocalFrontier implements Frontier {
     this.#setup = setup;
     this.#backlog = new Backlog(tables, touch);
     this.#returns = new Returns(touch);
-    this.#schedule = new Schedule(setup.pace, (host) => {
-      const returned = this.#returns.peek(host);
-      const queued = this.#backlog.lanes.priorityOf(host);
-      return returned ? Math.max(returned.request.priority ?? 0, queued ?? -Infinity) : queued;
-    });
+    this.#schedule = new Schedule(setup.pace, (host) => this.#priorityOf(host));
   }
 
   get size(): number {
@@ -74,7 +72,7 @@ export class LocalFrontier implements Frontier {
     const { lanes } = this.#backlog;
     const before = lanes.size;
     const fresh = offers.map((offer) => this.#backlog.offer(offer));
-    this.#bell.ring();
+    this.#wakeup.wake();
     this.#unflushed += lanes.size - before;
     if (this.durable && this.#unflushed >= FLUSH_EVERY) await this.#flush(false);
     return fresh;
@@ -84,35 +82,35 @@ export class LocalFrontier implements Frontier {
     while (!this.#interrupted) {
       if (this.size === 0) return "dry";
       const { pages, items } = this.#setup.capacity();
-      if (this.#used.pages + this.#heldPages >= pages || this.#used.items >= items) {
-        if (this.#heldPages === 0) return "spent";
-        await this.#bell.wait();
-        continue;
-      }
+      const isSpent = this.#used.pages + this.#heldPages >= pages || this.#used.items >= items;
+      const resources = this.#backlog.lanes.foremost + this.#returns.foremost + this.#heldResources;
+      if (isSpent && this.#heldPages + resources === 0) return "spent";
       const now = performance.now();
       this.#returns.wake(now);
       const host = this.#schedule.next(now);
-      if (host !== undefined && !this.#mustWaitForSuspect(host)) return this.#take(host, now);
-      await this.#bell.wait(Math.min(this.#returns.wakeAt, this.#schedule.wakeAt) - now);
+      const mayStart = host !== undefined && (!isSpent || this.#priorityOf(host) === Infinity);
+      if (mayStart && !this.#mustWaitToRunAlone(host)) return this.#take(host, now);
+      await this.#wakeup.wait(Math.min(this.#returns.wakeAt, this.#schedule.wakeAt) - now);
     }
     return "interrupted";
   }
 
   interrupt(): void {
     this.#interrupted = true;
-    this.#bell.ring();
+    this.#wakeup.wake();
   }
 
   release(lease: Lease, { unused, holdMs = 0 }: { unused: boolean; holdMs?: number }): void {
     this.#schedule.vacate((lease as Held).slot, unused, performance.now() + holdMs);
-    this.#bell.ring();
+    this.#wakeup.wake();
   }
 
   settle(lease: Lease, settlement: Settlement): Promise<void> | undefined {
     const held = lease as Held;
     this.#held--;
-    if (!held.request.auxiliary) this.#heldPages--;
-    this.#holdsSuspect = false;
+    if (countsAsPage(held.request)) this.#heldPages--;
+    if (outlastsQuota(held.request)) this.#heldResources--;
+    this.#oneRunsAlone = false;
     if ("request" in settlement) {
       const { request, host, delayMs = 0 } = settlement;
       const open = { request, host, deaths: held.deaths, notBefore: delayMs && Date.now() + delayMs };
@@ -123,11 +121,11 @@ export class LocalFrontier implements Frontier {
       const pages = Number(settlement.counted);
       this.#used.pages += pages;
       this.#settled.set(held.request.id, { pages, items: held.items });
-      if (this.#wary && !held.fatal) this.#record(held, 0);
+      if (this.#lastRunDied && !held.fatal) this.#record(held, 0);
       const name = this.#backlog.finish(held);
       if (name !== undefined && this.#backlog.release(name, FLUSH_EVERY)) return this.#releaseRest(name);
     }
-    this.#bell.ring();
+    this.#wakeup.wake();
     return undefined;
   }
 
@@ -164,7 +162,7 @@ export class LocalFrontier implements Frontier {
     return this.#flush(true);
   }
 
-  async close(end: { over: boolean; reason: string }): Promise<{ resumable: boolean }> {
+  async close(end: Parameters<Frontier["close"]>[0]): Promise<{ resumable: boolean }> {
     if (this.#running) {
       this.#backlog.lanes.save();
       this.#tables.put("run", "running", undefined);
@@ -177,25 +175,34 @@ export class LocalFrontier implements Frontier {
   async #releaseRest(name: string): Promise<void> {
     do await this.#flush(false);
     while (this.#backlog.release(name, FLUSH_EVERY));
-    this.#bell.ring();
+    this.#wakeup.wake();
   }
 
-  #mustWaitForSuspect(host: string): boolean {
-    return this.#holdsSuspect || (this.#held > 0 && (this.#returns.peek(host)?.deaths ?? 0) >= SUSPECT);
+  #priorityOf(host: string): number | undefined {
+    const returned = this.#returns.peek(host);
+    const queued = this.#backlog.lanes.priorityOf(host);
+    return returned ? Math.max(rankOf(returned.request), queued ?? -Infinity) : queued;
+  }
+
+  #mustWaitToRunAlone(host: string): boolean {
+    return this.#oneRunsAlone || (this.#held > 0 && (this.#returns.peek(host)?.deaths ?? 0) >= DEATHS_TO_RUN_ALONE);
   }
 
   async #take(host: string, now: number): Promise<Lease> {
-    const { request, deaths } = this.#returns.shift(host) ?? {
+    const returned = this.#returns.peek(host);
+    const isOvertaken = returned && !outlastsQuota(returned.request) && this.#priorityOf(host) === Infinity;
+    const { request, deaths } = (isOvertaken ? undefined : this.#returns.shift(host)) ?? {
       request: JSON.parse(this.#backlog.lanes.shift(host) as string) as Request,
       deaths: 0,
     };
     const slot = this.#schedule.occupy(host, now);
-    const held = { request, host, deaths, notBefore: 0, slot, items: 0, fatal: deaths >= GUILTY };
+    const held = { request, host, deaths, notBefore: 0, slot, items: 0, fatal: deaths >= DEATHS_TO_FAIL };
     this.#held++;
-    if (!request.auxiliary) this.#heldPages++;
-    this.#holdsSuspect = deaths >= SUSPECT;
-    this.#record(held, deaths + Number(this.#wary));
-    if (this.#wary) await this.#flush(false);
+    if (countsAsPage(request)) this.#heldPages++;
+    if (outlastsQuota(request)) this.#heldResources++;
+    this.#oneRunsAlone = deaths >= DEATHS_TO_RUN_ALONE;
+    this.#record(held, deaths + Number(this.#lastRunDied));
+    if (this.#lastRunDied) await this.#flush(false);
     return held;
   }
 

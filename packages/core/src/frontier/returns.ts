@@ -1,4 +1,5 @@
 import type { Queued } from "../contract/frontier.ts";
+import { outlastsQuota } from "../roles.ts";
 import { Heap, type Placed } from "./heap.ts";
 
 /** A request that has left the backlog and is not committed yet. */
@@ -12,6 +13,8 @@ export interface Open extends Queued {
 /** Requests that were put back. Once due, they go before the rest of their host's queue. */
 export class Returns {
   size = 0;
+  /** How many of them go before all pages. */
+  foremost = 0;
   readonly #due = new Map<string, Open[]>();
   readonly #waiting = new Heap<Placed & { open: Open; dueAt: number }>((a, b) => a.dueAt - b.dueAt);
   readonly #onDue: (host: string) => void;
@@ -22,6 +25,7 @@ export class Returns {
 
   add(open: Open): void {
     this.size++;
+    if (outlastsQuota(open.request)) this.foremost++;
     this.#waiting.push({ at: -1, open, dueAt: performance.now() + Math.max(0, open.notBefore - Date.now()) });
   }
 
@@ -29,7 +33,9 @@ export class Returns {
     for (let next = this.#waiting.first; next && next.dueAt <= now; next = this.#waiting.first) {
       this.#waiting.remove(next);
       const { host } = next.open;
-      if (!this.#due.get(host)?.push(next.open)) this.#due.set(host, [next.open]);
+      const due = this.#due.get(host) ?? [];
+      due[outlastsQuota(next.open.request) ? "unshift" : "push"](next.open);
+      this.#due.set(host, due);
       this.#onDue(host);
     }
   }
@@ -46,7 +52,9 @@ export class Returns {
     const due = this.#due.get(host);
     if (!due) return undefined;
     if (due.length === 1) this.#due.delete(host);
+    const open = due.shift() as Open;
     this.size--;
-    return due.shift();
+    if (outlastsQuota(open.request)) this.foremost--;
+    return open;
   }
 }

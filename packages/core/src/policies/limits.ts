@@ -1,6 +1,7 @@
 import type { Extension } from "../contract/plugin.ts";
 import type { Request } from "../contract/request.ts";
 import { merge } from "../merge.ts";
+import { countsAsPage } from "../roles.ts";
 import { hostOf, siteOf } from "../url.ts";
 import { checkAtLeast } from "./options.ts";
 
@@ -30,17 +31,18 @@ export function limits({ maxPages, maxItems, maxDepth, maxTimeMs, maxFailures = 
   checkAtLeast(0, { maxDepth });
   return {
     name: "limits",
+    skipReasons: { depth: { limit: "max-depth" } },
     capacity: { pages: maxPages, items: maxItems },
     ...(maxDepth !== undefined && {
       admit: (request: Request) => inLevels(request, maxDepth),
       stage: "guard",
       fetch: async (request, next) =>
-        request.depth > maxDepth && !request.auxiliary ? { skip: "depth" } : next(request),
+        request.depth > maxDepth && countsAsPage(request) ? { skip: "depth" } : next(request),
     }),
     setup({ stats, stop, shared }) {
       const failedBefore = shared ? 0 : stats.failed;
       const check = (): unknown => stats.failed - failedBefore >= maxFailures && stop("max-failures");
-      const timer = maxTimeMs && maxTimeMs < 2 ** 31 ? setTimeout(stop, maxTimeMs, "max-time") : undefined;
+      const timer = maxTimeMs && maxTimeMs < 2 ** 31 ? setTimeout(() => stop("max-time"), maxTimeMs) : undefined;
       return {
         on: { fail: check, page: shared ? check : undefined },
         dispose: () => clearTimeout(timer),
@@ -50,15 +52,14 @@ export function limits({ maxPages, maxItems, maxDepth, maxTimeMs, maxFailures = 
 }
 
 /**
- * A URL keeps the depth at which it is first queued, and a slow page may yet link to it from higher up. So it waits
- * for the pages two levels above it, and is judged only when it is leased. One that is too deep also waits for the
- * level above, whose redirects may end on it.
+ * Orders requests so that each gets the depth of the shortest way to it. A URL keeps the depth at which it is first
+ * queued, and a slow page at depth 1 may still link to a URL that was already found at depth 3. So a request at
+ * depth 3 is set aside until depth 1 is finished. One that is over the limit waits for the depth just above its own
+ * as well, because a page there may redirect to it, which makes it a page within the limit.
  */
 function inLevels(request: Request, maxDepth: number): Request {
-  if (request.auxiliary || request.precedes !== undefined) return request;
+  if (!countsAsPage(request) || request.precedes !== undefined) return request;
   const level = (depth: number): string => `depth ${depth} of ${siteOf(hostOf(request.url))}`;
-  return merge(request, {
-    precedes: level(request.depth),
-    after: (request.depth > maxDepth ? [2, 1] : [2]).map((up) => level(request.depth - up)),
-  });
+  const levels = (request.depth > maxDepth ? [2, 1] : [2]).map((up) => level(request.depth - up));
+  return merge(request, { precedes: level(request.depth), after: levels.concat(request.after ?? []) });
 }

@@ -2,6 +2,7 @@ import { matcherOf } from "../bus/route.ts";
 import type { Extension } from "../contract/plugin.ts";
 import type { Match } from "../contract/rule.ts";
 import { crawlError } from "../errors.ts";
+import { mayLeaveScope } from "../roles.ts";
 import { hostOf, siteOf } from "../url.ts";
 
 export interface ScopeOptions {
@@ -27,6 +28,7 @@ export function scope({ allowDomains = [], allow, deny }: ScopeOptions = {}): Ex
   const denied = deny === undefined ? undefined : matcherOf(deny);
   return {
     name: "scope",
+    skipReasons: { filtered: { chosen: true } },
     async setup({ storage }) {
       const sites = new Set<string>();
       for await (const [site] of storage.entries()) sites.add(site);
@@ -35,17 +37,18 @@ export function scope({ allowDomains = [], allow, deny }: ScopeOptions = {}): Ex
         sites.add(site);
       };
       return {
-        admit({ url, seed, auxiliary, widensScope, redirects }) {
+        admit(request) {
+          const { url, seed, widensScope, redirects } = request;
           const site = siteOf(hostOf(url));
           if (seed || (widensScope && !redirects && domains.length === 0)) join(site);
-          if (seed || auxiliary) return undefined;
+          if (seed || mayLeaveScope(request)) return undefined;
           if (!sites.has(site) && !isWithin(hostOf(url), domains)) return { skip: "offsite" };
           return denied?.(url) || allowed?.(url) === false ? { skip: "filtered" } : undefined;
         },
         stage: "guard",
         fetch(request, next) {
           // Whatever was queued is in scope, though it may have been another worker that saw its host join.
-          if (!request.auxiliary) sites.add(siteOf(hostOf(request.url)));
+          if (!mayLeaveScope(request)) sites.add(siteOf(hostOf(request.url)));
           return next(request);
         },
       };

@@ -1,48 +1,41 @@
 import { routeOf } from "../bus/route.ts";
 import type { Context } from "../contract/plugin.ts";
-import type { RequestInit } from "../contract/request.ts";
+import { withFields } from "../logger.ts";
 import { keyOf } from "../url.ts";
-import { Batch, initOf } from "./admission.ts";
-import type { Run } from "./run.ts";
+import type { Foundation } from "./parts.ts";
+import { withBody } from "./requests.ts";
 
-/** What plugins ask for during `setup`, which has to wait until all their hooks are known. */
-export interface Wishes {
-  open: boolean;
-  seeds: RequestInit[];
-  handlers: { handler: string | null; errorHandler?: string }[];
+/** The part of a context that works one way during the set-up, and another once all hooks are known. */
+export interface Phase extends Pick<Context, "capacity" | "add" | "emit"> {
+  fetch: (plugin: string, ...call: Parameters<Context["fetch"]>) => ReturnType<Context["fetch"]>;
+  checkHandlers: (names: { handler: string | null; errorHandler?: string }) => void;
 }
 
-export function contextOf<Item>(run: Run<Item>, plugin: string, wishes: Wishes): Context {
+export function contextOf(plugin: string, foundation: Foundation, phase: () => Phase): Context {
+  const { control, frontier, ledger, resumed } = foundation;
   return {
-    logger: run.logger,
-    stats: run.counters.stats,
-    resumed: run.resumed,
-    shared: run.frontier.sharedId !== undefined,
-    signal: run.signal,
-    storage: run.ledger.storage("crawl", plugin),
-    lasting: run.ledger.storage("lasting", plugin),
+    logger: withFields(control.logger, { plugin }),
+    stats: control.counters.stats,
+    resumed,
+    shared: frontier.sharedId !== undefined,
+    signal: control.signal,
+    storage: ledger.storage("crawl", plugin),
+    lasting: ledger.storage("lasting", plugin),
     get capacity() {
-      return run.bus.capacity;
+      return phase().capacity;
     },
-    async add(targets, parent) {
-      const batch = new Batch(run, parent);
-      for (const target of targets) {
-        if (wishes.open) wishes.seeds.push(initOf(target));
-        else batch.add(initOf(target));
-      }
-      await batch.flush();
+    add: (targets, parent) => phase().add(targets, parent),
+    fetch: (request) => phase().fetch(plugin, request),
+    emit: (name, event) => phase().emit(name, event),
+    count(label, amount = 1, during) {
+      const add = (): void => control.counters.addTo("counts", label, amount);
+      if (during) ledger.tie(during, add);
+      else add();
     },
-    fetch: (request) => run.network.sideFetch(request),
-    emit(name, event) {
-      if (name === "gap") run.counters.add("gaps");
-      run.bus.emit(name, event as never);
-    },
-    stop: (reason) => run.end({ reason, now: true }),
-    keyOf: (request) => keyOf({ ...request, url: URL.parse(request.url)?.href ?? request.url }),
+    stop: (reason, { failure } = {}) => control.end({ reason, now: true, failure, atLimit: failure === undefined }),
+    keyOf: (request) => keyOf(withBody({ ...request, url: URL.parse(request.url)?.href ?? request.url })),
     route(rule) {
-      const names = { handler: rule.handler ?? null, errorHandler: rule.errorHandler };
-      if (wishes.open) wishes.handlers.push(names);
-      else run.bus.checkHandlers(names);
+      phase().checkHandlers({ handler: rule.handler ?? null, errorHandler: rule.errorHandler });
       return routeOf(rule);
     },
   };

@@ -1,10 +1,10 @@
 import type { Stats } from "../contract/result.ts";
 
 type Total = Exclude<
-  { [Name in keyof Stats]: Stats[Name] extends number ? Name : never }[keyof Stats],
+  { [Name in keyof Stats]-?: Stats[Name] extends number ? Name : never }[keyof Stats],
   "queued" | "elapsedSeconds"
 >;
-type Breakdown = "failures" | "skipped" | "statuses" | "bytesByHost";
+type Breakdown = "failures" | "skipped" | "statuses" | "bytesByHost" | "counts";
 
 const ELAPSED = "elapsedMs";
 
@@ -35,14 +35,21 @@ export class Counters {
   #timedUntil = this.#started;
   #earlierMs = 0;
 
-  constructor(queued: () => number) {
+  #queue = { size: 0 };
+
+  constructor() {
     this.stats = Object.defineProperties(zeros() as Stats, {
-      queued: { enumerable: true, get: queued },
+      queued: { enumerable: true, get: () => this.#queue.size },
       elapsedSeconds: {
         enumerable: true,
         get: () => Math.round(this.#earlierMs + performance.now() - this.#started) / 1000,
       },
     });
+  }
+
+  /** Takes `queued` from a queue from now on. */
+  watch(queue: { readonly size: number }): void {
+    this.#queue = queue;
   }
 
   add(name: Total, amount = 1): void {
@@ -51,7 +58,8 @@ export class Counters {
   }
 
   addTo(group: Breakdown, key: string, amount = 1): void {
-    const counts = this.stats[group];
+    if (group === "counts") this.stats.counts ??= {};
+    const counts = this.stats[group] as Record<string, number>;
     counts[key] = amount + (Object.hasOwn(counts, key) ? (counts[key] as number) : 0);
     this.#note(`${group} ${key}`, amount);
   }
@@ -69,7 +77,7 @@ export class Counters {
   /** Starts again from the committed totals, keeping what was counted since. */
   restore(totals: ReadonlyMap<string, number>): void {
     const uncommitted = this.take(false);
-    Object.assign(this.stats, zeros());
+    Object.assign(this.stats, zeros(), this.stats.counts && { counts: {} });
     for (const [name, amount] of totals) this.#replay(name, amount);
     this.#uncommitted.clear();
     for (const [name, amount] of uncommitted) this.#replay(name, amount);

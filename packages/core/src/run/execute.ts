@@ -1,56 +1,64 @@
-import { attempt, type Member } from "../bus/bus.ts";
+import { attempt, Bus } from "../bus/bus.ts";
+import { checkNeeds } from "../bus/check.ts";
 import type { Plugin } from "../contract/plugin.ts";
-import type { Target } from "../contract/request.ts";
-import type { Result, Stats } from "../contract/result.ts";
+import type { StartUrls } from "../contract/request.ts";
+import type { Result } from "../contract/result.ts";
+import type { Control } from "./control.ts";
 import { loop } from "./loop.ts";
-import type { Ending, Run } from "./run.ts";
-import { start } from "./start.ts";
-
-/** Skips that the user asked for. A crawl that only these left empty has not failed. */
-const CHOSEN = ["filtered", "no-rule"];
+import type { Parts } from "./parts.ts";
+import { isWorthPublishing, resultOf } from "./result.ts";
+import { splitStartUrls } from "./seeds.ts";
+import { Setup } from "./setup.ts";
+import { foundationOn, openFrontier, start } from "./start.ts";
 
 /** A run from start to end. Whatever fails, everything that was opened is closed, and the first error is thrown. */
 export async function execute<Item>(
-  run: Run<Item>,
+  control: Control,
   plugins: readonly Plugin<Item>[],
-  targets: readonly Target[],
+  startUrls: StartUrls,
 ): Promise<Result> {
-  const members: Member<Item>[] = [];
-  const step = (task: () => Promise<unknown>): Promise<unknown> => task().catch((error: unknown) => run.fail(error));
-  const failed = (): boolean => run.ending !== undefined && "error" in run.ending;
+  checkNeeds(plugins);
+  const { listed, stream } = splitStartUrls(startUrls);
+  let setup: Setup<Item> | undefined;
+  let parts: Parts<Item> | undefined;
+  const frontier = await openFrontier(control, plugins, () => setup?.bus ?? new Bus([]));
+  const step = <T>(task: () => Promise<T> | undefined): Promise<T | undefined> =>
+    (async () => task())().catch((error: unknown) => void control.fail(error));
 
-  await step(async () => {
-    await start(run, plugins, targets, members);
-    run.committer.start();
-    if (!run.frontier.over) await loop(run);
-    await run.committer.stop();
+  let over = false;
+  const result = await step(async () => {
+    setup = new Setup(await foundationOn(frontier, control), plugins, listed);
+    parts = await setup.run();
+    await start(parts, setup.added, listed);
+    parts.committer.start();
+    if (!frontier.over) await loop(parts, stream);
+    await parts.committer.stop();
+    over = control.ending === undefined;
+    return conclude(parts);
   });
-  run.abortRequests();
-  const dry = run.ending === undefined;
-  const stats = run.counters.snapshot();
-  const result = run.frontier?.over
-    ? { completed: true, paused: false, reason: "already-finished", stats }
-    : resultOf(run.ending, stats);
-  // Publishing comes before the state is cleared, so a kill in between only publishes again.
-  if (!failed() && (result.completed || result.paused || !isEmpty(stats)))
-    await step(() => run.outputs.publish(result));
-  if (!failed()) run.bus.emit("close", result);
-  for (const { name, hooks } of members.reverse()) await step(() => attempt(name, "dispose", () => hooks.dispose?.()));
-  let resumable = run.frontier?.durable ?? false;
-  await step(async () => {
-    const end = failed() ? { over: false, reason: "error" } : { over: dry, reason: result.reason };
-    if (run.frontier) ({ resumable } = await run.frontier.close(end));
-  });
-  await step(() => run.outputs.close(resumable));
-  if (failed()) throw run.ending?.error;
+  control.abortRequests();
+  for (const { name, hooks } of setup?.members.reverse() ?? [])
+    await step(() => attempt(name, "dispose", () => hooks.dispose?.()));
+  const end =
+    result && !control.hasThrown
+      ? { over, reason: result.reason, atLimit: result.atLimit }
+      : { over: false, reason: "error" };
+  const closed = await step(() => frontier.close(end));
+  await step(() => parts?.outputs.close(closed?.resumable ?? frontier.durable));
+  if (!result || control.hasThrown) throw control.ending?.error;
   return result;
 }
 
-const isEmpty = ({ pages, satisfied }: Stats): boolean => pages + satisfied === 0;
-
-function resultOf(ending: Ending | undefined, stats: Stats): Result {
-  if (ending) return { completed: false, paused: ending.paused ?? false, reason: ending.reason, stats };
-  const emptyByChoice = stats.failed + stats.gaps === 0 && CHOSEN.some((reason) => reason in stats.skipped);
-  if (isEmpty(stats) && !emptyByChoice) return { completed: false, paused: false, reason: "no-pages", stats };
-  return { completed: true, paused: false, reason: stats.skipped.depth ? "max-depth" : "completed", stats };
+/** All of this comes before the state is cleared, so that after a kill or an error the next run does it again. */
+async function conclude<Item>({ bus, committer, control, frontier, outputs }: Parts<Item>): Promise<Result> {
+  control.abortRequests();
+  const stats = control.counters.snapshot();
+  const result = frontier.over
+    ? { completed: true, paused: false, reason: "already-finished", stats }
+    : resultOf(control.ending, stats, bus.skipReasons);
+  if (!control.hasThrown && isWorthPublishing(result)) await outputs.publish(result);
+  if (!control.hasThrown) await bus.afterCrawl(result);
+  if (!control.hasThrown && !frontier.over) await committer.commit();
+  if (!control.hasThrown) bus.emit("close", result);
+  return result;
 }

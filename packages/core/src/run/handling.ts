@@ -1,8 +1,12 @@
 import type { Failure, Follow, Page, Response, Yield } from "../contract/page.ts";
 import type { Request, RequestInit, Target } from "../contract/request.ts";
-import { codeOf, crawlError, messageOf } from "../errors.ts";
-import { Batch, initOf } from "./admission.ts";
-import type { Run } from "./run.ts";
+import { messageOf } from "../errors.ts";
+import { isExtracted } from "../roles.ts";
+import { Batch } from "./admission.ts";
+import type { Refined } from "./delivery.ts";
+import { handlerError } from "./failure-log.ts";
+import type { Parts } from "./parts.ts";
+import { initOf } from "./requests.ts";
 
 async function itemsOf<Item>(yielded: Yield<Item>): Promise<Item[]> {
   const value: unknown = await yielded;
@@ -26,68 +30,70 @@ function followInto(add: (init: RequestInit) => void): Follow {
   };
 }
 
-/** Passes items through the `item` hooks. */
-export async function refine<Item>(run: Run<Item>, items: Item[]): Promise<{ items: Item[]; dropped: number }> {
-  const kept = await run.bus.items(items);
-  return { items: kept, dropped: items.length - kept.length };
+function warnTooLate<Item>({ control }: Parts<Item>, { url }: RequestInit, page: string): void {
+  const advice = "Await the work that follows it, or return its promise.";
+  control.logger.warn(`${url} is not fetched: it was followed after the handler of ${page} had returned. ${advice}`, {
+    url: page,
+  });
 }
 
 /** Gives a response to its handler and the `extract` hooks, and queues what they follow. */
 export async function handle<Item>(
-  run: Run<Item>,
+  parts: Parts<Item>,
   request: Request,
   response: Response,
-): Promise<{ page: Page; items: Item[] }> {
-  const batch = new Batch(run, request);
-  const harvest = { items: [] as Item[], links: [] as RequestInit[], failed: false };
+): Promise<{ page: Page } & Refined<Item>> {
+  const { bus, control, delivery, network } = parts;
+  let isOver = false;
+  const batch = new Batch(parts, request);
+  const harvest = { items: [] as Item[], links: [] as RequestInit[], failed: false, dropped: 0 };
   // Not by `merge`: V8 sees that its objects live long, and would put each page straight into the old generation.
   const page: Page = Object.assign<object, Response, Omit<Page, keyof Response>>({}, response, {
     request,
     follow: followInto((init) => {
+      if (isOver) return warnTooLate(parts, init, response.url);
       const link = batch.add(init, page);
-      if (link && !request.auxiliary) harvest.links.push(link);
+      if (link && isExtracted(request)) harvest.links.push(link);
     }),
     skip: (urls, reason, options) => batch.skip(urls, reason, options?.exclude),
     flush: () => {
-      run.signal.throwIfAborted();
+      control.signal.throwIfAborted();
       return batch.flush();
     },
   });
   let thrown: unknown;
   try {
-    if (request.handler !== null) harvest.items = await itemsOf(run.bus.handler(request.handler)(page));
+    if (request.handler !== null) harvest.items = await itemsOf(bus.handler(request.handler)(page));
   } catch (error) {
     harvest.failed = true;
-    const message = `Handler "${request.handler ?? "parse"}" failed: ${messageOf(error)}`;
-    thrown = run.network.streamErrors.has(Object(error))
-      ? error
-      : crawlError(codeOf(error) ?? "CRAWL_HANDLER", message, error);
+    thrown = network.streamErrors.has(Object(error)) ? error : handlerError(request.handler ?? "parse", error);
   }
   try {
-    if (!request.auxiliary) await run.bus.extract(page, harvest);
+    if (isExtracted(request)) await bus.extract(page, harvest);
   } finally {
+    isOver = true;
     await batch.flush();
   }
   if (harvest.failed) throw thrown;
-  return { page, items: harvest.items };
+  const { items, dropped } = await delivery.refine(harvest.items, request);
+  return { page, items, dropped: dropped + harvest.dropped };
 }
 
 /** Gives a failure to its request's error handler, if it has one. */
-export async function handleFailure<Item>(
-  run: Run<Item>,
-  failure: Failure,
-): Promise<{ items: Item[]; dropped: number }> {
+export async function handleFailure<Item>(parts: Parts<Item>, failure: Failure): Promise<Refined<Item>> {
   const { request } = failure;
   try {
     if (request.errorHandler !== undefined) {
-      const batch = new Batch(run, request, `failed ${request.id}`);
-      const follow = followInto((init) => batch.add(init));
-      const items = await itemsOf(run.bus.errorHandler(request.errorHandler)({ ...failure, follow }));
+      const batch = new Batch(parts, request, `failed ${request.id}`);
+      let isOver = false;
+      const follow = followInto((init) => (isOver ? warnTooLate(parts, init, failure.url) : batch.add(init)));
+      const items = await itemsOf(parts.bus.errorHandler(request.errorHandler)({ ...failure, follow }));
+      isOver = true;
       await batch.flush();
-      return await refine(run, items);
+      return await parts.delivery.refine(items, request);
     }
   } catch (error) {
-    run.logger.warn(`Error handler "${request.errorHandler}" failed on ${failure.url}: ${messageOf(error)}`);
+    parts.control.logger.warn(`Error handler "${request.errorHandler}" failed on ${failure.url}: ${messageOf(error)}`);
   }
   return { items: [], dropped: 0 };
 }

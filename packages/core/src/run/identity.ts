@@ -1,6 +1,5 @@
-import type { Request } from "../contract/request.ts";
 import { crawlError } from "../errors.ts";
-import { digest } from "../url.ts";
+import { digest, withoutCredentials } from "../url.ts";
 
 /** What a resumed crawl must have in common with the run that began it. */
 export interface Identity {
@@ -10,17 +9,16 @@ export interface Identity {
   outputs: string[];
 }
 
-export function identityOf(seeds: readonly Request[], outputs: string[]): Identity {
-  const ids = [...new Set(seeds.map((seed) => seed.id))].sort();
-  return { seeds: digest(ids.join("\n")), example: seeds.at(-1)?.url ?? "none", outputs };
-}
+export const digestOf = (ids: readonly string[]): string => digest([...new Set(ids)].sort().join("\n"));
 
-export function checkIdentity(stored: Identity, current: Identity): void {
+/** `olderSeeds` is the digest that the same start URLs had in a state that kept their passwords. */
+export function checkIdentity(stored: Identity, current: Identity, olderSeeds: string): void {
   const refuse = (difference: string): never => {
     const advice = "Repeat the original command to resume it, or keep this crawl's state elsewhere.";
     throw crawlError("CRAWL_STATE_MISMATCH", `The stored crawl has different ${difference}. ${advice}`);
   };
-  if (stored.seeds !== current.seeds) refuse(`start URLs or sources (it began from ${stored.example})`);
+  if (stored.seeds !== current.seeds && stored.seeds !== olderSeeds)
+    refuse(`start URLs or sources (it began from ${withoutCredentials(stored.example)})`);
   if (String(stored.outputs) !== String(current.outputs))
     refuse(`outputs (${stored.outputs.join(", ") || "no files"})`);
 }

@@ -7,7 +7,7 @@ export class Ledger {
   readonly #frontier: Frontier;
   #pending = new Map<string, Write>();
   #committing = new Map<string, Write>();
-  readonly #tied = new Map<string, Write[]>();
+  readonly #tied = new Map<string, (() => void)[]>();
 
   readonly #onError: (error: unknown) => void;
 
@@ -22,7 +22,7 @@ export class Ledger {
       const entry = { shelf, key: prefix + key, value };
       if (!during && this.#frontier.sharedId) this.#send(entry);
       else if (!during) this.#put(entry);
-      else if (!this.#tied.get(during.id)?.push(entry)) this.#tied.set(during.id, [entry]);
+      else this.tie(during, () => this.#put(entry));
     };
     return {
       get: async (key) => {
@@ -37,9 +37,14 @@ export class Ledger {
     };
   }
 
-  /** Lets the writes that waited for a request join the next commit, or drops them. */
+  /** Keeps a change back until a request finishes. */
+  tie({ id }: Request, change: () => void): void {
+    if (!this.#tied.get(id)?.push(change)) this.#tied.set(id, [change]);
+  }
+
+  /** Lets the changes that waited for a request join the next commit, or drops them. */
   untie(id: string, keep: boolean): void {
-    if (keep) for (const write of this.#tied.get(id) ?? []) this.#put(write);
+    if (keep) for (const change of this.#tied.get(id) ?? []) change();
     this.#tied.delete(id);
   }
 

@@ -1,62 +1,77 @@
-import { refine } from "./handling.ts";
-import type { Run } from "./run.ts";
+import type { Target } from "../contract/request.ts";
+import type { Parts } from "./parts.ts";
+import { feed } from "./seed-stream.ts";
 import { Visit } from "./visit.ts";
 
 /** Leases and visits until the queue is dry or the run is ended. Afterwards no lease is held. */
-export async function loop<Item>(run: Run<Item>): Promise<void> {
-  const { bus, committer, frontier, visits } = run;
+export async function loop<Item>(
+  parts: Parts<Item>,
+  startUrls: Iterable<Target> | AsyncIterable<Target> | undefined,
+): Promise<void> {
+  const { bus, committer, control, delivery, frontier, inFlight } = parts;
+  let isFeeding = startUrls !== undefined && !control.ending;
+  if (startUrls && isFeeding) {
+    feed(parts, startUrls).then(() => {
+      isFeeding = false;
+      control.wakeup.wake();
+    });
+  }
   try {
-    while (!run.ending) {
-      if (visits.length >= bus.capacity.concurrency || committer.full) {
-        await run.bell.wait();
+    // A worker may be given any start URL, so it must have seen them all to know which origins to trust.
+    while (isFeeding && frontier.sharedId && !control.ending) await control.wakeup.wait();
+    while (!control.ending) {
+      if (inFlight.length >= bus.capacity.concurrency || committer.full) {
+        await control.wakeup.wait();
         continue;
       }
       const lease = await frontier.lease();
-      if (typeof lease === "object") begin(run, new Visit(run, lease));
-      else if (lease === "spent") await endAtQuota(run);
-      else if (lease === "dry" && !(await idle(run))) break;
+      if (typeof lease === "object") begin(parts, new Visit(parts, lease));
+      else if (lease === "interrupted") continue;
+      else if (lease === "spent" || delivery.overQuota) await endAtQuota(parts);
+      else if (isFeeding) await (frontier.size === 0 && !control.ending && control.wakeup.wait());
+      else if (!(await idle(parts))) break;
     }
   } catch (error) {
-    run.fail(error);
+    control.fail(error);
   }
-  await drain(run);
-  await Promise.all(visits.map((visit) => visit.abandon())).catch((error) => run.fail(error));
+  await drain(parts);
+  await Promise.all(inFlight.map((visit) => visit.abandon())).catch((error) => control.fail(error));
 }
 
-function begin<Item>(run: Run<Item>, visit: Visit<Item>): void {
-  run.visits.push(visit);
-  if (run.halted) return;
+function begin<Item>({ control, inFlight }: Parts<Item>, visit: Visit<Item>): void {
+  inFlight.push(visit);
+  if (control.halted) return;
   visit.perform().then(
     () => {
-      if (!run.halted) run.visits.splice(run.visits.indexOf(visit), 1);
-      run.bell.ring();
+      if (!control.halted) inFlight.splice(inFlight.indexOf(visit), 1);
+      control.wakeup.wake();
     },
-    (error: unknown) => run.fail(error),
+    (error: unknown) => control.fail(error),
   );
 }
 
-async function drain<Item>(run: Run<Item>): Promise<void> {
-  while (run.visits.length > 0 && !run.halted) await run.bell.wait();
+async function drain<Item>({ control, inFlight }: Parts<Item>): Promise<void> {
+  while (inFlight.length > 0 && !control.halted) await control.wakeup.wait();
 }
 
-async function endAtQuota<Item>(run: Run<Item>): Promise<void> {
-  await run.committer.commit();
+async function endAtQuota<Item>({ bus, committer, control, delivery }: Parts<Item>): Promise<void> {
+  await committer.commit();
+  const hasAllItems = delivery.overQuota || control.counters.stats.items >= bus.capacity.items;
   // What is still in flight can only find more, and is not waited for.
-  run.end({ reason: run.counters.stats.items >= run.bus.capacity.items ? "max-items" : "max-pages", now: true });
+  control.end({ reason: hasAllItems ? "max-items" : "max-pages", now: true, atLimit: true });
 }
 
-/** Runs the `idle` hooks, and tells whether they found more to do. */
-async function idle<Item>(run: Run<Item>): Promise<boolean> {
-  await drain(run);
-  await run.committer.commit();
-  if (run.ending) return false;
-  return run.committer.between(async () => {
-    const queued = run.queued;
-    const found = await run.bus.idle();
-    const { items, dropped } = await refine(run, found);
-    const kept = items.slice(0, Math.max(0, run.bus.capacity.items - run.counters.stats.items));
-    run.deliver(undefined, kept, dropped + items.length - kept.length);
-    if (kept.length < items.length) run.end({ reason: "max-items", now: false });
-    return found.length > 0 || run.queued > queued || run.frontier.size > 0;
+/** Runs the `idle` hooks, and tells whether there is more to do. */
+async function idle<Item>(parts: Parts<Item>): Promise<boolean> {
+  const { bus, committer, control, delivery, frontier } = parts;
+  await drain(parts);
+  await committer.commit();
+  if (control.ending || delivery.overQuota) return true;
+  return committer.between(async () => {
+    const queued = parts.queued();
+    const found = await bus.idle();
+    const refined = await delivery.refine(found);
+    delivery.deliver(undefined, refined, Math.max(0, bus.capacity.items - control.counters.stats.items));
+    return found.length > 0 || parts.queued() > queued || frontier.size > 0;
   });
 }

@@ -1,29 +1,37 @@
-import type { Member } from "../bus/bus.ts";
+import type { Bus, Member } from "../bus/bus.ts";
 import { buildOnion } from "../bus/onion.ts";
 import type { Response } from "../contract/page.ts";
 import type { Next } from "../contract/plugin.ts";
 import type { Request, RequestInit } from "../contract/request.ts";
 import { crawlError } from "../errors.ts";
 import { hostOf } from "../url.ts";
-import { resolve } from "./admission.ts";
-import type { Run } from "./run.ts";
+import type { Counters } from "./counters.ts";
+import { resolve, withBody } from "./requests.ts";
 
 const SIDE = "side";
 const MAX_SIDE_REQUEUES = 100;
+
+interface Parts<Item> {
+  members: readonly Member<Item>[];
+  bus: Bus<Item>;
+  counters: Counters;
+  /** The requests in progress, as they were leased. */
+  inFlight: readonly { request: Request }[];
+}
 
 /** The `fetch` onion of one run, and the account of what went through it to the network. */
 export class Network<Item> {
   readonly fetch: Next;
   /** The errors that streamed bodies threw, as opposed to the handlers that were reading them. */
   readonly streamErrors = new WeakSet<object>();
-  readonly #run: Run<Item>;
+  readonly #parts: Parts<Item>;
   readonly #side: Next;
   readonly #sent = new Map<string, number>();
   readonly #lastSideFetch = new Map<string, number>();
 
-  constructor(run: Run<Item>, members: readonly Member<Item>[]) {
-    const { main, side } = buildOnion(members, (network) => (request) => this.#send(request, network));
-    this.#run = run;
+  constructor(parts: Parts<Item>) {
+    const { main, side } = buildOnion(parts.members, (network) => (request) => this.#send(request, network));
+    this.#parts = parts;
     this.fetch = main;
     this.#side = side;
   }
@@ -34,7 +42,7 @@ export class Network<Item> {
   }
 
   async sideFetch(init: RequestInit): Promise<Response> {
-    let request: Request = { depth: 0, meta: {}, ...init, id: SIDE, auxiliary: true, retries: 0 };
+    let request: Request = { depth: 0, meta: {}, ...withBody(init), id: SIDE, auxiliary: true, retries: 0 };
     for (let requeues = 0; requeues < MAX_SIDE_REQUEUES; requeues++) {
       const url = resolve(request.url);
       const fetched = typeof url === "string" ? await this.#side({ ...request, url }) : url;
@@ -46,10 +54,10 @@ export class Network<Item> {
   }
 
   async #send(request: Request, network: Next): ReturnType<Next> {
-    const { bus, counters, visits } = this.#run;
+    const { bus, counters, inFlight } = this.#parts;
     const host = hostOf(request.url);
     const holdMs = this.#owedAfterSideFetch(host, request);
-    const leased = holdMs > 0 && visits.findLast((visit) => visit.request.id === request.id);
+    const leased = holdMs > 0 && inFlight.findLast((visit) => visit.request.id === request.id);
     if (leased) return { requeue: leased.request, holdMs };
     this.#sent.set(host, this.sentTo(host) + 1);
     counters.add("requests");
@@ -70,7 +78,7 @@ export class Network<Item> {
     if (request.id === SIDE) this.#lastSideFetch.set(host, performance.now());
     if (request.id === SIDE || last === undefined) return 0;
     this.#lastSideFetch.delete(host);
-    return last + this.#run.bus.pace(host).delayMs - performance.now();
+    return last + this.#parts.bus.pace(host).delayMs - performance.now();
   }
 
   async *#read(host: string, stream: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -86,7 +94,7 @@ export class Network<Item> {
   }
 
   #countBytes(host: string, { length }: Uint8Array): void {
-    this.#run.counters.add("bytes", length);
-    this.#run.counters.addTo("bytesByHost", host, length);
+    this.#parts.counters.add("bytes", length);
+    this.#parts.counters.addTo("bytesByHost", host, length);
   }
 }

@@ -2,83 +2,97 @@ import { STATUS_CODES } from "node:http";
 import type { Failure, Fetched, Page, Requeue, Response, Skip } from "../contract/page.ts";
 import type { Request } from "../contract/request.ts";
 import { messageOf } from "../errors.ts";
+import { countsAsFailure, isHandledOnce } from "../roles.ts";
 import { keyOf, withoutFragment } from "../url.ts";
-import { admit, resolve } from "./admission.ts";
-import { handle, handleFailure, refine } from "./handling.ts";
-import type { Run } from "./run.ts";
+import { admit } from "./admission.ts";
+import type { Refined } from "./delivery.ts";
+import { handle, handleFailure } from "./handling.ts";
+import type { Parts } from "./parts.ts";
+import { resolve } from "./requests.ts";
 
-export type Finished<Item> = { items: Item[]; dropped: number } & ({ page: Page } | { failure: Failure });
+export type Finished<Item> = Refined<Item> & ({ page: Page } | { failure: Failure });
 
 /** What became of a request. A skip names a `url` of its own if it is of a redirect's target. */
 export type Outcome<Item> = Finished<Item> | Requeue | (Skip & { url?: string });
 
 /** Carries a fetch through to its outcome. Only errors of the frontier escape. */
-export async function outcomeOf<Item>(run: Run<Item>, request: Request, fetched: Fetched): Promise<Outcome<Item>> {
+export async function outcomeOf<Item>(parts: Parts<Item>, request: Request, fetched: Fetched): Promise<Outcome<Item>> {
   if ("skip" in fetched) return fetched;
   try {
-    if ("requeue" in fetched) return await requeued(run, request, fetched);
+    if ("requeue" in fetched) return await requeued(parts, request, fetched);
     if (!isHandled(request, fetched)) {
       const reason = `HTTP ${fetched.status} ${STATUS_CODES[fetched.status] ?? ""}`.trimEnd();
-      return await failed(run, { request, reason, response: fetched });
+      return await failed(parts, { request, reason, response: fetched });
     }
-    if (request.redirects && !(await landsFirst(run, request))) return { skip: "duplicate" };
-    const { page, items } = await handle(run, request, fetched);
-    return { page, ...(await refine(run, items)) };
+    if (request.redirects && !(await landsFirst(parts, request))) return { skip: "duplicate" };
+    return await handle(parts, request, fetched);
   } catch (error) {
-    const answer = run.network.streamErrors.has(Object(error)) ? await recovered(run, request, error) : { error };
-    return "error" in answer ? failedBy(run, request, answer.error) : outcomeOf(run, request, answer);
+    const answer = parts.network.streamErrors.has(Object(error)) ? await recovered(parts, request, error) : { error };
+    return "error" in answer ? failedBy(parts, request, answer.error) : outcomeOf(parts, request, answer);
   } finally {
     if ("status" in fetched) fetched.stream?.cancel();
   }
 }
 
 export async function recovered<Item>(
-  run: Run<Item>,
+  parts: Parts<Item>,
   request: Request,
   error: unknown,
 ): Promise<Fetched | { error: unknown }> {
   try {
-    return (await run.bus.recover(error, request)) ?? { error };
+    return (await parts.bus.recover(error, request)) ?? { error };
   } catch (second) {
     return { error: second };
   }
 }
 
-export function failedBy<Item>(run: Run<Item>, request: Request, error: unknown): Promise<Outcome<Item>> {
-  return failed(run, { request, reason: messageOf(error), error });
+export function failedBy<Item>(parts: Parts<Item>, request: Request, error: unknown): Promise<Outcome<Item>> {
+  return failed(parts, { request, reason: messageOf(error), error });
 }
 
-async function failed<Item>(run: Run<Item>, cause: Omit<Failure, "url">): Promise<Outcome<Item>> {
+async function failed<Item>(parts: Parts<Item>, cause: Omit<Failure, "url">): Promise<Outcome<Item>> {
   const { url: last, redirects } = cause.request;
   const url = redirects?.[0]?.url ?? last;
   const failure = {
     ...cause,
     url,
     reason: url === last ? cause.reason : `${cause.reason}, after a redirect to ${last}`,
+    counted: countsAsFailure(cause.request),
+    permanent: cause.response ? isPermanent(cause.response) : Object(cause.error).permanent === true,
   };
-  return run.halted ? { requeue: failure.request } : { failure, ...(await handleFailure(run, failure)) };
+  return parts.control.halted ? { requeue: failure.request } : { failure, ...(await handleFailure(parts, failure)) };
 }
+
+const isPermanent = ({ status }: Response): boolean => status < 500 && status !== 408 && status !== 429;
 
 function isHandled({ handleStatuses }: Request, { status }: Response): boolean {
   return (status >= 200 && status < 300) || handleStatuses === true || (handleStatuses || []).includes(status);
 }
 
+function hopTo(href: string, request: Request): Request {
+  const hop = { ...request, url: withoutFragment(href) };
+  if (hop.sameAs !== undefined) hop.sameAs = undefined;
+  return hop;
+}
+
 /** A hop meets the `admit` hooks again, but is never dropped as a duplicate. */
-async function requeued<Item>(run: Run<Item>, request: Request, fetched: Requeue): Promise<Outcome<Item>> {
+async function requeued<Item>(parts: Parts<Item>, request: Request, fetched: Requeue): Promise<Outcome<Item>> {
   const fixed = { id: request.id, precedes: request.precedes };
   const next = { ...fetched.requeue, ...fixed };
   if (next.url === request.url) return { ...fetched, requeue: next };
   const href = resolve(next.url, request.url);
-  const verdict = typeof href === "string" ? admit(run, { ...next, url: withoutFragment(href) }) : href;
+  const verdict = typeof href === "string" ? admit(parts.bus, hopTo(href, next)) : href;
   if ("skip" in verdict) return { ...verdict, url: next.url };
   // Its own URL gave no page, so another chain may end there.
-  if (!request.redirects) await run.orFail(() => run.frontier.disown(request.id));
+  if (!request.redirects) await parts.control.orFail(() => parts.frontier.disown(request.id));
   return { ...fetched, requeue: { ...verdict, ...fixed } };
 }
 
 /** The page that a chain ends on is handled once. The answer to a POST, or to a request with its own key, always is. */
-async function landsFirst<Item>(run: Run<Item>, request: Request): Promise<boolean> {
-  if (request.auxiliary) return true;
-  const first = await run.orFail(() => run.frontier.claim(keyOf({ ...request, key: undefined }), request.id));
+async function landsFirst<Item>(parts: Parts<Item>, request: Request): Promise<boolean> {
+  if (!isHandledOnce(request)) return true;
+  const first = await parts.control.orFail(() =>
+    parts.frontier.claim(keyOf({ ...request, key: undefined }), request.id),
+  );
   return first || request.key !== undefined || request.dedupe === false || request.redirects?.[0]?.method !== "GET";
 }

@@ -2,7 +2,7 @@ import { attempt, type Member } from "../bus/bus.ts";
 import type { Exporter } from "../contract/exporter.ts";
 import type { Json } from "../contract/request.ts";
 import type { Result } from "../contract/result.ts";
-import { messageOf } from "../errors.ts";
+import { codeOf, messageOf } from "../errors.ts";
 
 export type Positions = Record<string, Json | undefined>;
 
@@ -10,6 +10,7 @@ export type Positions = Record<string, Json | undefined>;
 export class Outputs<Item> {
   readonly #all: [name: string, exporter: Exporter<Item>][];
   readonly #opened: [name: string, exporter: Exporter<Item>][] = [];
+  readonly #quietCloses = new WeakSet<object>();
 
   constructor(members: readonly Member<Item>[]) {
     this.#all = members.flatMap(({ name, hooks: { exporter } }) => (exporter ? [[name, exporter] as const] : []));
@@ -35,6 +36,11 @@ export class Outputs<Item> {
     await this.#each("write", (exporter) => exporter.write(items));
   }
 
+  /** Whether an error only says that a reader has left who was free to. */
+  isQuietClose(error: unknown): boolean {
+    return this.#quietCloses.has(Object(error));
+  }
+
   async sync(): Promise<Positions> {
     const positions: Positions = {};
     await this.#each("sync", async (exporter, name) => {
@@ -53,7 +59,14 @@ export class Outputs<Item> {
 
   /** Waits for all before it throws, so that no exporter's calls overlap. */
   async #each(hook: string, call: (exporter: Exporter<Item>, name: string) => unknown): Promise<void> {
-    const calls = this.#opened.map(([name, exporter]) => attempt(name, `exporter.${hook}`, () => call(exporter, name)));
-    for (const result of await Promise.allSettled(calls)) if (result.status === "rejected") throw result.reason;
+    const errors: Error[] = [];
+    const calls = this.#opened.map(([name, exporter]) =>
+      attempt(name, `exporter.${hook}`, () => call(exporter, name)).catch((error: Error) => {
+        if (exporter.quietClose && codeOf(error) === "EPIPE") this.#quietCloses.add(error);
+        errors.push(error);
+      }),
+    );
+    await Promise.all(calls);
+    if (errors.length > 0) throw errors.find((error) => !this.isQuietClose(error)) ?? errors[0];
   }
 }

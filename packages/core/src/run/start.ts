@@ -1,81 +1,77 @@
-import { attempt, Bus, type Member } from "../bus/bus.ts";
-import { checkNeeds } from "../bus/check.ts";
-import type { FrontierSetup } from "../contract/frontier.ts";
+import type { Bus } from "../bus/bus.ts";
+import type { Frontier, FrontierSetup } from "../contract/frontier.ts";
 import type { Plugin } from "../contract/plugin.ts";
-import type { RequestInit, Target } from "../contract/request.ts";
-import { crawlError } from "../errors.ts";
 import { LocalFrontier } from "../frontier/local.ts";
 import { memoryTables } from "../frontier/memory-tables.ts";
-import { Batch, initOf, resolve } from "./admission.ts";
+import { countsAsPage } from "../roles.ts";
+import { Batch } from "./admission.ts";
 import { POSITIONS } from "./committer.ts";
-import { contextOf, type Wishes } from "./context.ts";
-import { checkIdentity, type Identity, identityOf } from "./identity.ts";
-import type { Run } from "./run.ts";
+import type { Control } from "./control.ts";
+import { checkIdentity, digestOf, type Identity } from "./identity.ts";
+import { Ledger } from "./ledger.ts";
+import type { Foundation, Parts } from "./parts.ts";
+import type { Seed } from "./seeds.ts";
 
 const IDENTITY = "identity";
 
-/** Takes a run up to its first lease. What it sets up is added to `members`, to be disposed of even if it throws. */
-export async function start<Item>(
-  run: Run<Item>,
+/** `bus` gives the hooks that are known when it is called. */
+export function openFrontier<Item>(
+  control: Control,
   plugins: readonly Plugin<Item>[],
-  targets: readonly Target[],
-  members: Member<Item>[],
-): Promise<void> {
-  checkNeeds(plugins);
-  const startUrls = targets.map((target) => checkSeed(initOf(target)));
-  await openFrontier(run, plugins);
-  const { frontier } = run;
-  const stored = await frontier.read("crawl", IDENTITY);
-  run.resumed = stored !== undefined;
-
-  const wishes: Wishes = { open: true, seeds: [], handlers: [] };
-  const declared = plugins.map((plugin) => ({
-    name: plugin.name,
-    hooks: plugin,
-    context: contextOf(run, plugin.name, wishes),
-  }));
-  run.bus = new Bus(declared);
-  for (const member of declared) {
-    const { name, hooks, context } = member;
-    const more = await attempt(name, "setup", () => hooks.setup?.(context));
-    members.push(member);
-    if (more) members.push({ name, hooks: { stage: hooks.stage, ...more }, context });
-  }
-  wishes.open = false;
-  run.connect(members);
-  for (const names of wishes.handlers) run.bus.checkHandlers(names);
-
-  const seeds = new Batch(run, undefined, "seeds");
-  for (const seed of wishes.seeds) seeds.add(checkSeed(seed));
-  for (const seed of startUrls) seeds.add({ handler: run.bus.startHandler, seed: true, ...seed });
-  for (const seed of seeds.requests) if (seed.seed && !seed.auxiliary) run.seeds.set(seed.id, seed);
-  const identity = identityOf(seeds.requests, frontier.sharedId ? [] : run.outputs.positioned);
-  if (stored) checkIdentity(JSON.parse(stored) as Identity, identity);
-
-  const positions = JSON.parse((await frontier.read("crawl", POSITIONS)) ?? "{}");
-  await run.outputs.open(positions, frontier.sharedId, (message) => {
-    run.counters.add("rejected");
-    run.logger.warn(message);
-  });
-  run.bus.emit("start", { resumed: run.resumed, seeds: identity.seeds });
-  if (stored || frontier.over || run.halted) return;
-  await seeds.flush();
-  const writes = [{ shelf: "crawl", key: IDENTITY, value: JSON.stringify(identity) } as const, ...run.ledger.take()];
-  await frontier.commit({ finished: [], writes, counts: new Map() });
-}
-
-async function openFrontier<Item>(run: Run<Item>, plugins: readonly Plugin<Item>[]): Promise<void> {
+  bus: () => Bus<Item>,
+): Promise<Frontier> {
   const setup: FrontierSetup = {
-    pace: (host) => run.bus.pace(host),
-    capacity: () => run.bus.capacity,
-    warn: run.logger.warn,
+    pace: (host) => bus().pace(host),
+    capacity: () => bus().capacity,
+    warn: control.logger.warn,
     onTables: (tables) => LocalFrontier.open(tables, setup),
   };
-  const open = plugins.find((plugin) => plugin.frontier)?.frontier;
-  await run.attach(await (open ? open(setup) : setup.onTables(memoryTables())));
+  return plugins.find((plugin) => plugin.frontier)?.frontier?.(setup) ?? setup.onTables(memoryTables());
 }
 
-function checkSeed(seed: RequestInit): RequestInit {
-  if (typeof resolve(seed.url) === "string") return seed;
-  throw crawlError("CRAWL_BAD_URL", `Cannot start from "${seed.url}": it is not an absolute http or https URL.`);
+/** Reads what earlier runs left in the frontier. */
+export async function foundationOn(frontier: Frontier, control: Control): Promise<Foundation> {
+  control.onEnd(() => frontier.interrupt());
+  control.counters.watch(frontier);
+  control.counters.restore(await frontier.totals());
+  const resumed = (await frontier.read("crawl", IDENTITY)) !== undefined;
+  return { control, frontier, resumed, ledger: new Ledger(frontier, (error) => control.fail(error)) };
+}
+
+/** Takes a run from the end of its set-up to its first lease. */
+export async function start<Item>(
+  parts: Parts<Item>,
+  added: readonly Seed[],
+  startUrls: readonly Seed[],
+): Promise<void> {
+  const { bus, control, frontier, ledger, outputs, resumed } = parts;
+  const batch = new Batch(parts, undefined, "seeds");
+  const olderIds: string[] = [];
+  const admit = ({ init, restore }: Seed, defaults = {}): void => {
+    const request = batch.add({ ...defaults, ...init });
+    if (request) olderIds.push(restore(request.id));
+    if (request?.seed && countsAsPage(request)) parts.startPages.set(request.id, request);
+  };
+  for (const seed of added) admit(seed);
+  for (const seed of startUrls) admit(seed, { handler: bus.startHandler, seed: true });
+  const identity: Identity = {
+    seeds: digestOf(batch.requests.map(({ id }) => id)),
+    example: batch.requests.at(-1)?.url ?? "none",
+    outputs: frontier.sharedId ? [] : outputs.positioned,
+  };
+  if (resumed)
+    checkIdentity(JSON.parse((await frontier.read("crawl", IDENTITY)) as string), identity, digestOf(olderIds));
+
+  const positions = JSON.parse((await frontier.read("crawl", POSITIONS)) ?? "{}");
+  await outputs.open(positions, frontier.sharedId, (message) => {
+    control.counters.add("rejected");
+    control.logger.warn(message);
+  });
+  bus.emit("start", { resumed, seeds: identity.seeds });
+  if (frontier.over) return;
+  await bus.beforeCrawl().catch((error: unknown) => control.halted || Promise.reject(error));
+  if (resumed || control.halted) return;
+  await batch.flush();
+  const writes = [{ shelf: "crawl", key: IDENTITY, value: JSON.stringify(identity) } as const, ...ledger.take()];
+  await frontier.commit({ finished: [], writes, counts: new Map() });
 }

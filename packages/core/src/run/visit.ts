@@ -1,30 +1,31 @@
 import type { Lease } from "../contract/frontier.ts";
-import type { Failure, Requeue, Skip } from "../contract/page.ts";
+import type { Requeue, Skip } from "../contract/page.ts";
 import type { Request } from "../contract/request.ts";
-import { codeOf, crawlError } from "../errors.ts";
+import { crawlError } from "../errors.ts";
+import { countsAsPage, outlastsQuota } from "../roles.ts";
 import { hostOf } from "../url.ts";
 import { type Finished, failedBy, type Outcome, outcomeOf, recovered } from "./outcome.ts";
-import type { Run } from "./run.ts";
+import type { InFlight, Parts } from "./parts.ts";
 
 /** One lease, from the fetch to its place in the next commit. */
-export class Visit<Item> {
+export class Visit<Item> implements InFlight {
   readonly request: Request;
-  readonly #run: Run<Item>;
+  readonly #parts: Parts<Item>;
   readonly #lease: Lease;
   readonly #sentBefore: number;
   #released: Promise<void> | undefined;
   #ended: Promise<void> | undefined;
 
-  constructor(run: Run<Item>, lease: Lease) {
+  constructor(parts: Parts<Item>, lease: Lease) {
     this.request = lease.request;
-    this.#run = run;
+    this.#parts = parts;
     this.#lease = lease;
-    this.#sentBefore = run.network.sentTo(lease.host);
+    this.#sentBefore = parts.network.sentTo(lease.host);
   }
 
   async perform(): Promise<void> {
     const outcome = await this.#work();
-    if (!this.#run.halted) await this.#end(outcome);
+    if (!this.#parts.control.halted) await this.#end(outcome);
   }
 
   /** Puts the request back untouched, without waiting for its fetch or its handler. */
@@ -33,25 +34,22 @@ export class Visit<Item> {
   }
 
   async #work(): Promise<Outcome<Item>> {
-    const [run, request] = [this.#run, this.request];
+    const [parts, request] = [this.#parts, this.request];
     if (this.#lease.fatal) {
-      return failedBy(
-        run,
-        request,
-        crawlError("CRAWL_FATAL_PAGE", "The process died each time it worked on this page"),
-      );
+      const error = crawlError("CRAWL_FATAL_PAGE", "The process died each time it worked on this page");
+      return failedBy(parts, request, Object.assign(error, { permanent: true }));
     }
-    const fetched = await run.network.fetch(request).catch((error: unknown) => recovered(run, request, error));
-    if (run.halted) return { requeue: request };
-    if ("error" in fetched) return failedBy(run, request, fetched.error);
+    const fetched = await parts.network.fetch(request).catch((error: unknown) => recovered(parts, request, error));
+    if (parts.control.halted) return { requeue: request };
+    if ("error" in fetched) return failedBy(parts, request, fetched.error);
     // The host is free once the body is in, however long the handler takes.
     if ("status" in fetched && (!fetched.stream || fetched.holdMs)) await this.#release(fetched.holdMs);
-    return outcomeOf(run, request, fetched);
+    return outcomeOf(parts, request, fetched);
   }
 
   #release(holdMs?: number): Promise<void> {
-    const unused = this.#run.network.sentTo(this.#lease.host) === this.#sentBefore;
-    this.#released ??= this.#run.orFail(() => this.#run.frontier.release(this.#lease, { unused, holdMs }));
+    const unused = this.#parts.network.sentTo(this.#lease.host) === this.#sentBefore;
+    this.#released ??= this.#parts.control.orFail(() => this.#parts.frontier.release(this.#lease, { unused, holdMs }));
     return this.#released;
   }
 
@@ -66,55 +64,46 @@ export class Visit<Item> {
   }
 
   async #putBack(outcome: Requeue): Promise<void> {
-    const { bus, counters, frontier, ledger } = this.#run;
+    const { bus, control, frontier, ledger } = this.#parts;
     const [before, after] = [this.request, outcome.requeue];
     ledger.untie(before.id, false);
-    if ((after.retried ?? 0) > (before.retried ?? 0)) counters.add("retries");
-    if ((after.redirects?.length ?? 0) > (before.redirects?.length ?? 0)) counters.add("redirects");
+    if ((after.retried ?? 0) > (before.retried ?? 0)) control.counters.add("retries");
+    if ((after.redirects?.length ?? 0) > (before.redirects?.length ?? 0)) control.counters.add("redirects");
     if (after !== before) bus.emit("requeue", { request: before, ...outcome });
     await frontier.settle(this.#lease, { request: after, host: hostOf(after.url), delayMs: outcome.delayMs });
   }
 
   async #skip({ skip: reason, satisfied, url }: Skip & { url?: string }): Promise<void> {
-    const { bus, committer, counters, frontier, ledger } = this.#run;
+    const { bus, committer, control, frontier, ledger } = this.#parts;
     const { request } = this;
     await frontier.settle(this.#lease, { counted: false });
-    counters.addTo("skipped", reason);
-    if (satisfied) counters.add("satisfied");
-    bus.emit("skip", { url: url ?? request.url, reason, from: url ? request.url : request.from, request });
+    control.counters.addTo("skipped", reason);
+    if (satisfied) control.counters.add("satisfied");
+    const meaning = { ...bus.skipReasons.get(reason), ...(satisfied && { satisfied }) };
+    bus.emit("skip", { url: url ?? request.url, reason, from: url ? request.url : request.from, request, ...meaning });
     ledger.untie(request.id, true);
     committer.add(request.id, []);
   }
 
   async #finish(outcome: Finished<Item>): Promise<void> {
-    const run = this.#run;
+    const { bus, control, delivery, failureLog, frontier, ledger } = this.#parts;
     const { request } = this;
     const wanted = outcome.items.length;
-    const granted =
-      wanted && run.bus.capacity.items < Infinity ? await run.frontier.reserve(this.#lease, wanted) : wanted;
-    if ((wanted && !granted) || run.halted) return this.#putBack({ requeue: request });
-    const settling = run.frontier.settle(this.#lease, { counted: !request.auxiliary });
+    const granted = wanted && bus.capacity.items < Infinity ? await frontier.reserve(this.#lease, wanted) : wanted;
+    // A page with no room for any item waits for a higher quota. A resource would only be leased again at once.
+    if ((wanted && !granted && !outlastsQuota(request)) || control.halted) return this.#putBack({ requeue: request });
+    const settling = frontier.settle(this.#lease, { counted: countsAsPage(request) });
     // Waiting only if need be lets a limit stop the run before another request can finish.
     if (settling) await settling;
-    if (granted < wanted) run.end({ reason: "max-items", now: false });
     // No await from here on: the counts, the writes and the items must land in the same commit.
-    if ("failure" in outcome) this.#report(outcome.failure);
-    else if (!request.auxiliary) {
-      run.counters.add("pages");
-      run.bus.emit("page", { page: outcome.page });
+    if ("failure" in outcome) {
+      failureLog.add(outcome.failure);
+      bus.emit("fail", outcome.failure);
+    } else if (countsAsPage(request)) {
+      control.counters.add("pages");
+      bus.emit("page", { page: outcome.page });
     }
-    run.ledger.untie(request.id, true);
-    run.deliver(request.id, outcome.items.slice(0, granted), outcome.dropped + wanted - granted);
-  }
-
-  #report(failure: Failure): void {
-    const { bus, counters, logger, plainLogger } = this.#run;
-    const { url, reason, request, response, error } = failure;
-    if (!request.auxiliary) {
-      counters.add("failed");
-      counters.addTo("failures", response ? `HTTP ${response.status}` : (codeOf(error) ?? "error"));
-    }
-    if (request.errorHandler === undefined) (request.auxiliary ? logger : plainLogger).warn(`${url} failed: ${reason}`);
-    bus.emit("fail", failure);
+    ledger.untie(request.id, true);
+    delivery.deliver(request.id, outcome, granted);
   }
 }

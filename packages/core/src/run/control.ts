@@ -1,0 +1,83 @@
+import { setMaxListeners } from "node:events";
+import type { Logger } from "../contract/plugin.ts";
+import type { Result } from "../contract/result.ts";
+import { Wakeup } from "../wakeup.ts";
+import { Counters } from "./counters.ts";
+
+/** Why a run ends early. With `now`, requests in flight are abandoned instead of finished. */
+export interface Ending extends Pick<Result, "reason" | "atLimit" | "failure"> {
+  now: boolean;
+  paused?: boolean;
+  error?: unknown;
+}
+
+/** What is there from a run's first moment: its counts, its log, and the means to end it. Two runs share nothing. */
+export class Control {
+  readonly counters = new Counters();
+  /** Counts its warnings in the stats, unlike `plainLogger`. */
+  readonly logger: Logger;
+  readonly plainLogger: Logger;
+  /** Wakes the loop: a visit has ended, the committer has room, or the run is to end. */
+  readonly wakeup = new Wakeup();
+  readonly #abort = new AbortController();
+  readonly signal: AbortSignal = this.#abort.signal;
+  readonly #onEnd: (() => void)[] = [];
+  #ending: Ending | undefined;
+
+  constructor(logger: Logger) {
+    setMaxListeners(0, this.signal);
+    this.plainLogger = logger;
+    this.logger = {
+      ...logger,
+      warn: (message, fields) => {
+        this.counters.add("warnings");
+        logger.warn(message, fields);
+      },
+    };
+  }
+
+  get ending(): Readonly<Ending> | undefined {
+    return this.#ending;
+  }
+
+  get halted(): boolean {
+    return this.#ending?.now === true;
+  }
+
+  get hasThrown(): boolean {
+    return this.#ending !== undefined && "error" in this.#ending;
+  }
+
+  onEnd(listener: () => void): void {
+    this.#onEnd.push(listener);
+  }
+
+  /** The first ending stands, except that a later one can hurry it, a failure outranks it, and an error outranks all. */
+  end(ending: Ending): void {
+    const first = this.#ending ?? ending;
+    const gravity = (each: Ending): number => ("error" in each ? 2 : Number(each.failure !== undefined));
+    this.#ending = { ...(gravity(ending) > gravity(first) ? ending : first), now: first.now || ending.now };
+    for (const listener of this.#onEnd) listener();
+    if (ending.now) this.#abort.abort();
+    this.wakeup.wake();
+  }
+
+  fail(error: unknown): void {
+    this.end({ reason: "error", now: true, error });
+  }
+
+  /** For calls to the frontier from within a page's work: their errors end the run, not only the page. */
+  async orFail<T>(call: () => T | Promise<T>): Promise<T> {
+    try {
+      return await call();
+    } catch (error) {
+      this.fail(error);
+      throw error;
+    }
+  }
+
+  /** Tells plugins that nothing more will be fetched. */
+  abortRequests(): void {
+    this.#abort.abort();
+  }
+}

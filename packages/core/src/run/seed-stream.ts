@@ -1,0 +1,40 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Target } from "../contract/request.ts";
+import { crawlError, messageOf } from "../errors.ts";
+import { withoutCredentials } from "../url.ts";
+import { Wakeup } from "../wakeup.ts";
+import { Batch } from "./admission.ts";
+import type { Parts } from "./parts.ts";
+import { resolve } from "./requests.ts";
+import { seedOf } from "./seeds.ts";
+
+/** No more start URLs are read while this many requests are queued. */
+const QUEUE_AHEAD = 10_000;
+const CHECK_ROOM_MS = 25;
+const SEEDS_A_TURN = 500;
+
+/** Reads start URLs into the frontier as the crawl makes room for them. Never rejects: an error ends the run. */
+export async function feed<Item>(parts: Parts<Item>, targets: Iterable<Target> | AsyncIterable<Target>): Promise<void> {
+  const { bus, control, frontier, resumed } = parts;
+  const batch = new Batch(parts, undefined, "streamed seeds");
+  const room = new Wakeup();
+  control.onEnd(() => room.wake());
+  let read = 0;
+  try {
+    for await (const target of targets) {
+      const { init, event } = seedOf(target);
+      const href = resolve(init.url);
+      if (typeof href === "string") bus.emit("seed", { ...event, url: href });
+      else control.logger.warn(`The start URL "${withoutCredentials(init.url)}" is not an absolute http or https URL.`);
+      batch.add({ handler: bus.startHandler, seed: true, ...init });
+      await batch.flush(resumed);
+      control.wakeup.wake();
+      // An iterable that never waits would otherwise keep the network and the signals from being served.
+      if (++read % SEEDS_A_TURN === 0) await nextTurn();
+      while (!frontier.sharedId && frontier.size >= QUEUE_AHEAD && !control.ending) await room.wait(CHECK_ROOM_MS);
+      if (control.ending) break;
+    }
+  } catch (error) {
+    control.fail(crawlError("CRAWL_START_URLS", `Reading the start URLs failed: ${messageOf(error)}`, error));
+  }
+}
