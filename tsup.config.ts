@@ -8,6 +8,7 @@ const workers = readdirSync("src").filter((file) => file.endsWith(".worker.ts"))
 
 export default defineConfig({
   entry: [...names.map((name) => `src/${name}.ts`), ...workers.map((file) => `src/${file}`)],
+  external: [/^#/],
   format: "esm",
   target: "node20",
   // The declarations beside the output are written by scripts/build-types.js.

@@ -20,7 +20,7 @@ interface Entry<Hook> {
   context: Context;
 }
 
-type Listed = "admit" | "recover" | "extract" | "item" | "idle" | "pace" | "beforeCrawl" | "afterCrawl";
+type Listed = "admit" | "recover" | "extract" | "item" | "idle" | "pace" | "beforeCrawl" | "conclude" | "afterCrawl";
 type Listener = (event: unknown, context: Context) => unknown;
 
 function capacityOf<Item>(all: readonly Hooks<Item>[]): Capacity {
@@ -59,6 +59,7 @@ export class Bus<Item> {
       idle: list("idle"),
       pace: list("pace"),
       beforeCrawl: list("beforeCrawl"),
+      conclude: list("conclude"),
       afterCrawl: list("afterCrawl"),
     };
     for (const { name, hooks, context } of members) {
@@ -93,6 +94,16 @@ export class Bus<Item> {
   async beforeCrawl(): Promise<void> {
     for (const { name, hook, context } of this.#lists.beforeCrawl) {
       if (!context.signal.aborted) await attempt(name, "beforeCrawl", () => hook(context));
+    }
+  }
+
+  async *conclude(result: Result): AsyncGenerator<Item> {
+    for (const { name, hook, context } of this.#lists.conclude) {
+      try {
+        yield* hook(result, context);
+      } catch (error) {
+        throw blame(name, "conclude", error);
+      }
     }
   }
 

@@ -6,6 +6,7 @@ const HOOKS = {
   frontier: "function",
   beforeCrawl: "function",
   afterCrawl: "function",
+  conclude: "function",
   admit: "function",
   fetch: "function",
   recover: "function",
@@ -24,7 +25,7 @@ const HOOKS = {
 } satisfies Record<keyof Hooks | keyof Pick<Plugin, "setup" | "frontier">, string>;
 const EVENTS: readonly (keyof Events)[] = [
   ...(["start", "seed", "response", "requeue", "page", "item"] as const),
-  ...(["skip", "fail", "gap", "source", "wait", "close"] as const),
+  ...(["skip", "fail", "done", "gap", "source", "wait", "close"] as const),
 ];
 
 /** Whether two names differ only in case, in an ending, or by one letter added, left out, changed or swapped. */

@@ -78,6 +78,8 @@ export interface Frontier {
   claim: (key: string, owner: string) => Awaitable<boolean>;
   /** Lets a key be claimed. It still counts as seen. */
   disown: (key: string) => Awaitable<void>;
+  /** Called when a commit's content is settled. Skips that `add` has answered by then belong to it, and no later ones. */
+  beginCommit?: () => void;
   commit: (commit: Commit) => Promise<void>;
   read: (shelf: Shelf, key: string) => Awaitable<string | undefined>;
   scan: (shelf: Shelf, prefix: string) => AsyncIterable<[key: string, value: string]>;

@@ -53,6 +53,8 @@ export interface Events<Item = unknown> {
     Pick<Skip, "satisfied">;
   /** A URL that was given up on. */
   fail: Failure;
+  /** A request is no longer in progress, whatever became of it. If it was put back, it will be in progress again. */
+  done: { request: Request };
   /** A part of the site could not be discovered, so the crawl may miss pages. */
   gap: { url: string };
   /** A document that lists pages was asked for, or has been `read` soundly. */
@@ -131,6 +133,11 @@ export interface Hooks<Item = unknown> {
   skipReasons?: Record<string, SkipMeaning>;
   /** In order, in every run, after the set-up. No queued request starts until it is done; an error fails the run. */
   beforeCrawl?: (context: Context) => unknown;
+  /**
+   * In order, when a run completes or meets a limit, before the outputs are published. Its items sum up the whole
+   * crawl so far, so a crawl that goes on later discards them and concludes afresh.
+   */
+  conclude?: (result: Result, context: Context) => Iterable<Item> | AsyncIterable<Item>;
   /** In order, after the outputs are published. The state is cleared only if it succeeds. */
   afterCrawl?: (result: Result, context: Context) => unknown;
   /** Synchronous waterfall, for each new request and redirect hop, before de-duplication. `page` followed it. */
@@ -183,7 +190,7 @@ export interface Plugin<Item = unknown> extends Hooks<Item> {
 export type Extension = Omit<Plugin, ItemHook | "setup"> &
   ItemFreeHooks & { setup?: (context: Context) => Awaitable<ItemFreeHooks | Nothing> };
 
-type ItemHook = "handlers" | "errorHandlers" | "item" | "idle" | "extract";
+type ItemHook = "handlers" | "errorHandlers" | "item" | "idle" | "extract" | "conclude";
 type ItemFreeHooks = Omit<Hooks, ItemHook> & {
   handlers?: Record<string, Handler<never>>;
   errorHandlers?: Record<string, ErrorHandler<never>>;

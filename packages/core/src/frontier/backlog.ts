@@ -16,6 +16,7 @@ export class Backlog {
   /** For each name in a `precedes`, how many unfinished requests bear it. */
   readonly #leaders = new Map<string, number>();
   readonly #finishedLeaders = new Set<string>();
+  readonly #unsavedSkips = new Set<string>();
 
   constructor(tables: Tables, onQueued: (host: string) => void) {
     this.lanes = new Lanes(tables);
@@ -34,7 +35,10 @@ export class Backlog {
     if (tables.get("seen", key) !== undefined) return false;
     if ("skipped" in offer) {
       if (offer.exclude) tables.put("seen", key, OWN);
-      return this.#firstTime(key);
+      if (!tables.durable) return this.#firstTime(key);
+      const isNew = !this.#unsavedSkips.has(key) && tables.get("noted", key) === undefined;
+      if (isNew) this.#unsavedSkips.add(key);
+      return isNew;
     }
     const { request, host, after } = offer;
     const leader = after?.find((name) => this.#leaders.has(name));
@@ -73,6 +77,12 @@ export class Backlog {
   /** Until this is called, a finished request leads again if the crawl is resumed. */
   forget(id: string): void {
     if (this.#finishedLeaders.delete(id)) this.#tables.put("leaders", id, undefined);
+  }
+
+  /** Until this is called, a skip is new again if the crawl is resumed, as its count was not committed either. */
+  saveSkip(key: string): void {
+    this.#unsavedSkips.delete(key);
+    this.#tables.put("noted", key, OWN);
   }
 
   claim(key: string, owner: string): boolean {

@@ -36,6 +36,9 @@ export class LocalFrontier implements Frontier {
   readonly #used = { pages: 0, items: 0 };
   /** If so, each lease is written down before it is handed out. */
   #lastRunDied = false;
+  /** The keys of new skips: those for the next commit, and those for the one that has begun. */
+  #skips: string[] = [];
+  #committingSkips: string[] = [];
   #held = 0;
   #heldPages = 0;
   #heldResources = 0;
@@ -75,6 +78,9 @@ export class LocalFrontier implements Frontier {
     this.#wakeup.wake();
     this.#unflushed += lanes.size - before;
     if (this.durable && this.#unflushed >= FLUSH_EVERY) await this.#flush(false);
+    if (this.durable)
+      for (const [index, offer] of offers.entries())
+        if (fresh[index] && "skipped" in offer) this.#skips.push(offer.skipped);
     return fresh;
   }
 
@@ -142,7 +148,13 @@ export class LocalFrontier implements Frontier {
   scan = (shelf: Shelf, prefix: string): AsyncIterable<[string, string]> => this.#tables.scan(shelf, prefix);
   totals = (): Map<string, number> => new Map(this.#totals);
 
+  beginCommit(): void {
+    this.#committingSkips = this.#committingSkips.concat(this.#skips);
+    this.#skips = [];
+  }
+
   commit({ finished, writes, counts }: Commit): Promise<void> {
+    for (const key of this.#committingSkips.splice(0)) this.#backlog.saveSkip(key);
     const use = this.#committedUse();
     for (const id of finished) {
       const { pages = 0, items = 0 } = this.#settled.get(id) ?? {};

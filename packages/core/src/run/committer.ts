@@ -86,6 +86,7 @@ export class Committer<Item> {
     const [finished, items] = [this.#finished, this.#items];
     this.#finished = [];
     this.#items = [];
+    frontier.beginCommit?.();
     const writes = ledger.take();
     const counts = counters.take(!frontier.sharedId);
     onRoom();

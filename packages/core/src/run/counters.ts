@@ -64,6 +64,11 @@ export class Counters {
     this.#note(`${group} ${key}`, amount);
   }
 
+  /** For what the next run will count again: it shows in the stats, and is never committed. */
+  addForNow(name: Total, amount: number): void {
+    this.stats[name] += amount;
+  }
+
   /** Gives what was counted since the last call. Workers run side by side, so their times are not `timed`. */
   take(timed: boolean): Map<string, number> {
     const now = performance.now();

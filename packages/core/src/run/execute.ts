@@ -4,9 +4,9 @@ import type { Plugin } from "../contract/plugin.ts";
 import type { StartUrls } from "../contract/request.ts";
 import type { Result } from "../contract/result.ts";
 import type { Control } from "./control.ts";
+import { finish } from "./finish.ts";
 import { loop } from "./loop.ts";
 import type { Parts } from "./parts.ts";
-import { isWorthPublishing, resultOf } from "./result.ts";
 import { splitStartUrls } from "./seeds.ts";
 import { Setup } from "./setup.ts";
 import { foundationOn, openFrontier, start } from "./start.ts";
@@ -34,7 +34,7 @@ export async function execute<Item>(
     if (!frontier.over) await loop(parts, stream);
     await parts.committer.stop();
     over = control.ending === undefined;
-    return conclude(parts);
+    return finish(parts);
   });
   control.abortRequests();
   for (const { name, hooks } of setup?.members.reverse() ?? [])
@@ -46,19 +46,5 @@ export async function execute<Item>(
   const closed = await step(() => frontier.close(end));
   await step(() => parts?.outputs.close(closed?.resumable ?? frontier.durable));
   if (!result || control.hasThrown) throw control.ending?.error;
-  return result;
-}
-
-/** All of this comes before the state is cleared, so that after a kill or an error the next run does it again. */
-async function conclude<Item>({ bus, committer, control, frontier, outputs }: Parts<Item>): Promise<Result> {
-  control.abortRequests();
-  const stats = control.counters.snapshot();
-  const result = frontier.over
-    ? { completed: true, paused: false, reason: "already-finished", stats }
-    : resultOf(control.ending, stats, bus.skipReasons);
-  if (!control.hasThrown && isWorthPublishing(result)) await outputs.publish(result);
-  if (!control.hasThrown) await bus.afterCrawl(result);
-  if (!control.hasThrown && !frontier.over) await committer.commit();
-  if (!control.hasThrown) bus.emit("close", result);
   return result;
 }

@@ -35,6 +35,8 @@ export interface Parts<Item> extends Foundation, Intake<Item> {
   readonly startPages: Map<string, Request>;
   /** Not a Set: V8 chains a busy Set's old tables together, which keeps their members from being collected young. */
   readonly inFlight: InFlight[];
+  /** Ends the run as an error of an exporter or of a commit calls for. */
+  readonly onWriteError: (error: unknown) => void;
   /** How many requests this run has added to the frontier. */
   readonly queued: () => number;
 }
@@ -70,6 +72,7 @@ export function connect<Item>(foundation: Foundation, members: readonly Member<I
     network: new Network({ members, bus, counters, inFlight }),
     delivery: new Delivery(bus, counters, committer),
     failureLog: new FailureLog(control),
+    onWriteError: onError,
     startPages: new Map(),
     onQueued: () => void queued++,
     queued: () => queued,

@@ -59,6 +59,7 @@ export class Visit<Item> implements InFlight {
       if ("requeue" in outcome) await this.#putBack(outcome);
       else if ("skip" in outcome) await this.#skip(outcome);
       else await this.#finish(outcome);
+      this.#parts.bus.emit("done", { request: this.request });
     })();
     return this.#ended;
   }
