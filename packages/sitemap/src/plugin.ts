@@ -1,10 +1,10 @@
 import type { Extension, Match, Rule } from "@crawl/core";
-import { firstStep, MAX_INDEX_DEPTH, siteStep } from "./discovery.ts";
-import { MAX_BYTES } from "./document.ts";
+import { failed, type Run, read, reclaim, skipped } from "./crawl/hooks.ts";
+import { FAILED, READ, requestMaker, startWalk, type Walk } from "./crawl/requests.ts";
 import type { SitemapEntry } from "./entry.ts";
-import { failed, type Run, read, reclaim, skipped } from "./hooks.ts";
 import { checkLimits, listOf } from "./options.ts";
-import { FAILED, READ, requestMaker, startWalk, type Walk } from "./requests.ts";
+import { MAX_BYTES } from "./read/document.ts";
+import { firstStep, MAX_INDEX_DEPTH, siteStep } from "./walk/discovery.ts";
 
 declare module "@crawl/core" {
   interface RequestMeta {

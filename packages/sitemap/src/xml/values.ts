@@ -1,6 +1,6 @@
-import { parseDate } from "./date.ts";
+import { parseDate } from "../values/date.ts";
+import { isNormal, locationFault, resolveLocation } from "../values/location.ts";
 import { copy, type Element, type Source, textOf } from "./element.ts";
-import { isNormal, locationFault, resolveLocation } from "./location.ts";
 
 /** Reads an element's value, or notes why it cannot. */
 export type Read<T> = (element: Element, source: Source) => T | undefined;

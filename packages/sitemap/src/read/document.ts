@@ -1,10 +1,10 @@
-import { decode, type SitemapInput, TooLarge } from "./decode.ts";
-import type { Source } from "./element.ts";
-import type { SitemapEntry, SitemapWarning } from "./entry.ts";
-import { Faults, Unreadable } from "./faults.ts";
-import { Scanner } from "./scanner.ts";
+import { decode, type SitemapInput, TooLarge } from "../bytes/decode.ts";
+import type { SitemapEntry, SitemapWarning } from "../entry.ts";
+import { Faults, Unreadable } from "../faults.ts";
+import type { Source } from "../xml/element.ts";
+import { Scanner } from "../xml/scanner.ts";
+import { XmlReader } from "../xml/xml-reader.ts";
 import { TextReader } from "./text-reader.ts";
-import { XmlReader } from "./xml-reader.ts";
 
 /** The default size limit of a sitemap, after decompression. */
 export const MAX_BYTES = 256 * 1024 * 1024;

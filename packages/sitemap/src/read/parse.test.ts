@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { times, toArray } from "../../../test/support.ts";
-import { parseSitemap } from "./index.ts";
+import { times, toArray } from "../../../../test/support.ts";
+import { parseSitemap } from "../index.ts";
 
 const url = "https://site.test/sitemap.xml";
 const OPEN = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">';

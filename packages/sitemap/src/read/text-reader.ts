@@ -1,7 +1,7 @@
-import type { Source } from "./element.ts";
-import type { SitemapEntry } from "./entry.ts";
-import { locationFault, MAX_URL } from "./location.ts";
-import { toUrl } from "./values.ts";
+import type { SitemapEntry } from "../entry.ts";
+import { locationFault, MAX_URL } from "../values/location.ts";
+import type { Source } from "../xml/element.ts";
+import { toUrl } from "../xml/values.ts";
 
 const MAX_LINE = 2 * MAX_URL;
 // A spreadsheet quotes a line that has a comma in it.

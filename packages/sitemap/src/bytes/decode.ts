@@ -1,5 +1,5 @@
 import { DecodeStream } from "encoding-sniffer";
-import { type Faults, Unreadable } from "./faults.ts";
+import { type Faults, Unreadable } from "../faults.ts";
 import { gunzip } from "./gunzip.ts";
 
 /** A whole document, or its chunks. */

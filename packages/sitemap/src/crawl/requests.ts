@@ -1,6 +1,6 @@
 import type { Context, RequestInit } from "@crawl/core";
-import { isAbsent, isRobots, type Step } from "./discovery.ts";
-import { ROBOTS_BYTES } from "./document.ts";
+import { ROBOTS_BYTES } from "../read/document.ts";
+import { isAbsent, isRobots, type Step } from "../walk/discovery.ts";
 
 /** The names of the plugin's handlers. */
 export const READ = "sitemap:read";

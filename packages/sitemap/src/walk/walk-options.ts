@@ -1,7 +1,7 @@
-import manifest from "../package.json" with { type: "json" };
+import manifest from "../../package.json" with { type: "json" };
+import type { SitemapWarning } from "../entry.ts";
+import { listOf } from "../options.ts";
 import type { Fetch } from "./download.ts";
-import type { SitemapWarning } from "./entry.ts";
-import { listOf } from "./options.ts";
 
 type Pattern = string | RegExp | ((url: string) => boolean) | { matches: (url: string) => boolean };
 

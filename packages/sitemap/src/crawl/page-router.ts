@@ -1,5 +1,5 @@
 import type { Page, RequestInit, Route } from "@crawl/core";
-import type { SitemapEntry } from "./entry.ts";
+import type { SitemapEntry } from "../entry.ts";
 
 /** How listed pages become requests. */
 export interface Routing {

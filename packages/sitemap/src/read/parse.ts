@@ -1,8 +1,8 @@
-import type { SitemapInput } from "./decode.ts";
+import type { SitemapInput } from "../bytes/decode.ts";
+import type { SitemapEntry, SitemapWarning } from "../entry.ts";
+import { emitWarning } from "../faults.ts";
+import { checkLimits } from "../options.ts";
 import { MAX_BYTES, SitemapDocument } from "./document.ts";
-import type { SitemapEntry, SitemapWarning } from "./entry.ts";
-import { emitWarning } from "./faults.ts";
-import { checkLimits } from "./options.ts";
 
 /** The options of `parseSitemap`. */
 export interface ParseSitemapOptions {

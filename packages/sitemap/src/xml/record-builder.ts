@@ -1,5 +1,5 @@
+import type { Faults } from "../faults.ts";
 import type { Element } from "./element.ts";
-import type { Faults } from "./faults.ts";
 
 // Far above any real entry; they keep memory flat on a file that is one endless entry.
 const MAX_DEPTH = 32;

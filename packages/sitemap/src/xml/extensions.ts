@@ -1,5 +1,5 @@
+import type { Alternate, SitemapEntry, SitemapImage, SitemapNews, SitemapVideo } from "../entry.ts";
 import { attributesOf, copy, type Element, type Source } from "./element.ts";
-import type { Alternate, SitemapEntry, SitemapImage, SitemapNews, SitemapVideo } from "./entry.ts";
 import { type Read, readDate, readFlag, readNumber, readText, readUrl, toUrl } from "./values.ts";
 
 /** Reads a group of elements. Each property comes from the element of that name in snake case. */

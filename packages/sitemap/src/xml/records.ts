@@ -1,5 +1,5 @@
+import type { SitemapEntry } from "../entry.ts";
 import { attributesOf, type Element, type Source, textOf } from "./element.ts";
-import type { SitemapEntry } from "./entry.ts";
 import { addExtension } from "./extensions.ts";
 import { readDate, readPriority, readText, toUrl } from "./values.ts";
 

@@ -1,6 +1,6 @@
 import { crc32, createInflateRaw } from "node:zlib";
+import { type Faults, Unreadable } from "../faults.ts";
 import { ByteQueue } from "./byte-queue.ts";
-import { type Faults, Unreadable } from "./faults.ts";
 
 // Deflate expands at most about 1,000 times, so this bounds what is held at once.
 const BLOCK = 8192;

@@ -1,5 +1,5 @@
-import type { SitemapDocument } from "./document.ts";
-import type { SitemapWarning } from "./entry.ts";
+import type { SitemapWarning } from "../entry.ts";
+import type { SitemapDocument } from "../read/document.ts";
 
 /** How deep indexes may nest by default. */
 export const MAX_INDEX_DEPTH = 10;

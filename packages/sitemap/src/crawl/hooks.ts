@@ -1,4 +1,5 @@
 import type { Context, Events, Failure, Fetched, Follow, Page, Request, RequestInit } from "@crawl/core";
+import { SitemapDocument } from "../read/document.ts";
 import {
   afterAbsence,
   afterFailure,
@@ -8,8 +9,7 @@ import {
   isRobots,
   type Outcome,
   tooDeep,
-} from "./discovery.ts";
-import { SitemapDocument } from "./document.ts";
+} from "../walk/discovery.ts";
 import { PageRouter, type Routing } from "./page-router.ts";
 import { startWalk, type Walk } from "./requests.ts";
 

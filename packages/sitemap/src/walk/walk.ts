@@ -1,4 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { SitemapEntry } from "../entry.ts";
+import { emitWarning } from "../faults.ts";
+import { checkLimits, listOf } from "../options.ts";
+import { MAX_BYTES, SitemapDocument } from "../read/document.ts";
 import {
   afterAbsence,
   afterFailure,
@@ -12,11 +16,7 @@ import {
   type Step,
   tooDeep,
 } from "./discovery.ts";
-import { MAX_BYTES, SitemapDocument } from "./document.ts";
 import { Download, describe, retryDelay, StatusError } from "./download.ts";
-import type { SitemapEntry } from "./entry.ts";
-import { emitWarning } from "./faults.ts";
-import { checkLimits, listOf } from "./options.ts";
 import { headersFor, matcher, type WalkOptions } from "./walk-options.ts";
 
 /**

@@ -1,5 +1,5 @@
 import { decodeHTMLStrict } from "entities/decode";
-import type { Faults } from "./faults.ts";
+import type { Faults } from "../faults.ts";
 
 /** An element of one entry. Only one entry's elements exist at a time. */
 export interface Element {

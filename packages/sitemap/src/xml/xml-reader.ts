@@ -1,5 +1,5 @@
+import type { SitemapEntry } from "../entry.ts";
 import { attributesOf, type Source } from "./element.ts";
-import type { SitemapEntry } from "./entry.ts";
 import { readPlainEntry } from "./plain-entry.ts";
 import { RecordBuilder } from "./record-builder.ts";
 import { fromFeed, fromSitemap, withBase } from "./records.ts";

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
-import { redirectTo, serve, toArray } from "../../../test/support.ts";
-import manifest from "../package.json" with { type: "json" };
-import { walkSitemaps } from "./index.ts";
+import { redirectTo, serve, toArray } from "../../../../test/support.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { walkSitemaps } from "../index.ts";
 
 const NS = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"';
 const urlset = (...locs) => `<urlset ${NS}>${locs.map((loc) => `<url><loc>${loc}</loc></url>`).join("")}</urlset>`;

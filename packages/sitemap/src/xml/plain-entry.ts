@@ -1,6 +1,6 @@
-import { parseDate } from "./date.ts";
+import type { SitemapEntry } from "../entry.ts";
+import { parseDate } from "../values/date.ts";
 import type { Source } from "./element.ts";
-import type { SitemapEntry } from "./entry.ts";
 import { toUrl } from "./values.ts";
 
 const field = (name: string, value: string): string => `(?:<${name}>(${value})</${name}>\\s*)`;
