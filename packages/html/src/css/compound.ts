@@ -3,8 +3,8 @@ import { type Selector, SelectorType } from "css-what";
 import { type AnyNode, type Element, isTag } from "domhandler";
 import * as domutils from "domutils";
 import nthCheck from "nth-check";
-import { attributeOf, startOf, type Test, type Tree, textOf, withoutPrefix } from "../parse/tree.ts";
-import { mirrorOf } from "../xpath/mirror.ts";
+import { attributeOf, type Test, type Tree, textOf, withoutPrefix } from "../parse/tree.ts";
+import { namespaceOf } from "../xpath/namespaces.ts";
 import { compileHas } from "./has.ts";
 
 type Pseudo = (element: Element, argument?: string | null) => boolean;
@@ -52,7 +52,7 @@ function qualified(tree: Tree, namespaces: Record<string, string>): Pseudo {
     if (prefix === "*") return true;
     if (!Object.hasOwn(namespaces, prefix))
       return element.name.slice(0, element.name.indexOf(":") + 1) === `${prefix}:`;
-    return mirrorOf(tree).nodes[startOf(element)]?.namespaceURI === namespaces[prefix];
+    return namespaceOf(tree, tree.slotOf(element)) === namespaces[prefix];
   };
 }
 

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type * as xmldom from "@xmldom/xmldom";
+import * as xmldom from "@xmldom/xmldom";
 import { decode, nameOf, type Source } from "./source.ts";
 
 /**
@@ -11,10 +10,9 @@ import { decode, nameOf, type Source } from "./source.ts";
  * ```
  */
 export function parseXml(source: Source): xmldom.Document {
-  const { DOMParser }: typeof xmldom = createRequire(import.meta.url)("@xmldom/xmldom");
   const text = decode(source).trimStart();
   let problem: string | undefined;
-  const parser = new DOMParser({
+  const parser = new xmldom.DOMParser({
     // The default follows XML 1.1, and would turn U+0085 and U+2028 in the text into line feeds.
     normalizeLineEndings: (input) => input.replace(/\r\n?/g, "\n"),
     onError(level, message) {

@@ -4,7 +4,7 @@ import { detach, type Source } from "../parse/source.ts";
 import { attributeOf, isElement, type Match, type SelectOptions, type Tree, textOf, treeOf } from "../parse/tree.ts";
 import { compileXPath } from "../xpath/xpath.ts";
 import { innerTextOf } from "./inner-text.ts";
-import type { XPathOptions } from "./query.ts";
+import type { Query, XPathOptions } from "./query.ts";
 
 /** Matches in a document. Iterating gives a selection for each one. */
 export interface Selection extends Iterable<Selection> {
@@ -81,19 +81,22 @@ class Matches implements Selection {
     return value && detach(value);
   }
 
-  css(selector: string): Selection {
-    const query = compileCss(selector);
+  #search(query: Query, options: XPathOptions): Selection {
     const tree = treeIn(this.#scope);
     const contexts = this.#matches;
     // With no context it reads nothing, yet a bad selector throws now.
-    query(tree, [], this.#scope.options);
-    return new Matches(this.#scope, (enough) => query(tree, contexts, this.#scope.options, enough));
+    query(tree, [], options);
+    return new Matches(this.#scope, (enough) => query(tree, contexts, options, enough));
+  }
+
+  css(selector: string): Selection {
+    return this.#search(compileCss(selector), this.#scope.options);
   }
 
   xpath(expression: string, options: XPathOptions = {}): Selection {
+    // The search runs later, and the caller may have changed its options by then.
     const namespaces = { ...this.#scope.options.namespaces, ...options.namespaces };
-    const found = compileXPath(expression)(treeIn(this.#scope), this.#matches, { ...options, namespaces });
-    return new Matches(this.#scope, found);
+    return this.#search(compileXPath(expression), { namespaces, variables: { ...options.variables } });
   }
 
   get(): string | undefined {

@@ -1,71 +1,61 @@
-import { isNode, type Match, startOf } from "../parse/tree.ts";
-import { explained, type Query } from "../select/query.ts";
-import { type Extension, inDocumentOrder, type Value, xpathLibrary } from "./library.ts";
-import { type Mirror, type MirrorNode, mirrorOf } from "./mirror.ts";
+import type { Match, Tree } from "../parse/tree.ts";
+import { explained, type Query, type XPathOptions } from "../select/query.ts";
+import { compileIn } from "./compile.ts";
+import { fromMatch, toMatch, type XPathNode } from "./nodes.ts";
+import { parseXPath } from "./parse.ts";
+import type { Value } from "./values.ts";
 
-const EXSLT_REGEXP = "http://exslt.org/regular-expressions";
+const REMEMBERED_EXPRESSIONS = 500;
+const REMEMBERED_IN_A_DOCUMENT = 50;
 
-/** Scrapy's `has-class("a", "b")`. */
-const hasClass: Extension = ({ contextNode }, ...names) => {
-  const classes = contextNode.getAttributeNodeNS(null, "class")?.value?.split(/[\t\n\f\r ]+/) ?? [];
-  return names.every((name) => classes.includes(name.stringValue()));
-};
-
-/** EXSLT's `re:test(text, pattern, flags)`. */
-const testPattern: Extension = (_, text, pattern, flags) =>
-  new RegExp(pattern?.stringValue() ?? "", flags?.stringValue()).test(text?.stringValue() ?? "");
-
-function functions(name: string, uri: string): Extension | undefined {
-  if (uri === EXSLT_REGEXP) return name === "test" ? testPattern : undefined;
-  return name === "has-class" ? hasClass : undefined;
-}
-
-/** The library finds an unknown function only if a node reaches the call, which may be many pages later. */
-function checkFunctions(part: object): void {
-  const { functionName: name } = part as { functionName?: string };
-  if (
-    name &&
-    name !== "has-class" &&
-    name !== "re:test" &&
-    !new (xpathLibrary().FunctionResolver)().getFunction(name, "")
-  ) {
-    throw new Error(`XPath 1.0 has no function ${name}()`);
-  }
-  for (const child of Object.values(part)) if (child && typeof child === "object") checkFunctions(child);
-}
-
-function counterpart({ nodes }: Mirror, match: Match): MirrorNode | undefined {
-  if (typeof match === "string") return undefined;
-  if (isNode(match)) return nodes[startOf(match)];
-  return nodes[startOf(match.owner)]?.attributes?.find(({ nodeName }) => nodeName === match.name);
+function remember<T>(known: Map<string, T>, most: number, key: string, make: () => T): T {
+  const value = known.get(key) ?? make();
+  if (known.size > most) known.clear();
+  known.set(key, value);
+  return value;
 }
 
 /** Booleans and numbers are spelled as Scrapy spells them: `1`, `0`, `3.0`. */
-function matchesOf(value: Value): Match[] {
-  if (value.nodes) {
-    return inDocumentOrder(value.nodes).map((node) => node.original ?? node.nodeValue);
-  }
-  if (value.b !== undefined) return [value.b ? "1" : "0"];
-  if (value.num === undefined) return [value.stringValue()];
-  if (Number.isInteger(value.num)) return [value.num.toFixed(1)];
-  return [String(value.num).replace("NaN", "nan").replace("Infinity", "inf")];
+function spell(value: string | number | boolean): string {
+  if (typeof value === "string") return value;
+  if (typeof value === "boolean") return value ? "1" : "0";
+  return Number.isInteger(value) ? value.toFixed(1) : String(value).replace("NaN", "nan").replace("Infinity", "inf");
 }
 
-/** Compiles an XPath 1.0 expression. */
-export function compileXPath(expression: string): Query {
+function matchesOf(tree: Tree, { type, run }: Value, context: XPathNode, enough: number): Match[] {
+  if (type !== "nodes") return [spell(run(context, 1, 1))];
+  // Past `enough`, a list may have gaps.
+  return run(context, 1, 1, enough)
+    .slice(0, enough)
+    .map((node) => toMatch(tree, node));
+}
+
+/** JSON alone would give NaN and Infinity the same key. */
+const keyOf = ({ namespaces = {}, variables = {} }: XPathOptions) =>
+  JSON.stringify([namespaces, Object.entries(variables).map(([name, value]) => `${name} ${typeof value} ${value}`)]);
+
+function compile(expression: string): Query {
   const explain = <T>(action: () => T): T => explained("XPath", expression, action);
-  const parsed = explain(() => xpathLibrary().parse(expression));
-  explain(() => checkFunctions(parsed.expression));
-  return (tree, contexts, { namespaces: given, variables }) => {
-    const mirror = mirrorOf(tree);
-    const namespaces = (prefix: string): string => {
-      const uri = given?.[prefix] ?? mirror.prefixes.get(prefix) ?? (prefix === "re" ? EXSLT_REGEXP : undefined);
-      // A prefix that this document lacks matches nothing: the next page of the crawl may well declare it.
-      return uri ?? `undeclared:${prefix}`;
-    };
-    return contexts.flatMap((context) => {
-      const node = counterpart(mirror, context);
-      return node ? matchesOf(explain(() => parsed.evaluate({ node, namespaces, variables, functions }))) : [];
+  const parsed = explain(() => parseXPath(expression));
+  return (tree, contexts, options, enough = Infinity) =>
+    explain(() => {
+      // Queries in a loop share what their searches have learnt about the document.
+      const compiled = tree.derived(compileIn, () => new Map<string, Value>());
+      const key = keyOf(options) + expression;
+      const value = remember(compiled, REMEMBERED_IN_A_DOCUMENT, key, () => compileIn({ ...options, tree }, parsed));
+      const found: Match[] = [];
+      for (const context of contexts) {
+        if (found.length >= enough) break;
+        const node = fromMatch(tree, context);
+        if (node) for (const match of matchesOf(tree, value, node, enough)) found.push(match);
+      }
+      return found;
     });
-  };
+}
+
+const queries = new Map<string, Query>();
+
+/** Compiles an XPath 1.0 expression. Mistakes of syntax throw here, and the others in any query, even of no context. */
+export function compileXPath(expression: string): Query {
+  return remember(queries, REMEMBERED_EXPRESSIONS, expression, () => compile(expression));
 }

@@ -1,0 +1,69 @@
+import type { Slot } from "../parse/outline.ts";
+import { isReverse } from "./axes.ts";
+import { slotAt, type XPathNode } from "./nodes.ts";
+import { type Compile, compilePredicate, type Predicate } from "./predicates.ts";
+import { compileStep, type TakeStep } from "./step.ts";
+import type { Path, Step } from "./syntax.ts";
+import { ANY, asNodes, type Scope, type Select } from "./values.ts";
+
+/** How many slots are read in the first search for a few matches, and how many times as many in each later one. */
+const FIRST_HORIZON = 64;
+const HORIZON_GROWTH = 4;
+
+const takesAll = (step: Step | undefined, axis: Step["axis"]) =>
+  step?.axis === axis && step.test === "node" && step.predicates.length === 0;
+
+/** `//a` is short for two steps, the first of which lists every node. Unless positions count, one will do. */
+function compileSteps(written: Step[], scope: Scope, compile: Compile): TakeStep[] {
+  const steps: [Step, Predicate[]][] = [];
+  for (const step of written) {
+    if (takesAll(step, "self")) continue;
+    const predicates = step.predicates.map((predicate) => compilePredicate(predicate, compile));
+    const merges =
+      step.axis === "child" &&
+      takesAll(steps.at(-1)?.[0], "descendant-or-self") &&
+      !predicates.some(({ positional }) => positional);
+    if (merges) steps.pop();
+    steps.push([merges ? { ...step, axis: "descendant" } : step, predicates]);
+  }
+  return steps.map(([step, predicates]) => compileStep(step, predicates, scope));
+}
+
+/** Compiles a location path, or the steps that follow another expression. */
+export function compilePath(path: Path, scope: Scope, compile: Compile): Select {
+  const { tree } = scope;
+  const steps = compileSteps(path.steps, scope, compile);
+  const follow = (from: readonly XPathNode[], horizon: number, enough: number) => {
+    let nodes = from;
+    for (let at = 0; at < steps.length && nodes.length > 0; at++) {
+      nodes = (steps[at] as TakeStep)(nodes, horizon, at === steps.length - 1 ? enough : Infinity);
+    }
+    return nodes;
+  };
+  if (typeof path.from === "object") {
+    const select = asNodes(compile(path.from), "/");
+    return (node, position, size, enough) => follow(select(node, position, size, Infinity), Infinity, enough);
+  }
+
+  // A path that only goes forwards finds its first matches in the first part of the document. The rest stays unparsed.
+  const staysAhead = steps.length > 1 && !path.steps.some(({ axis }) => isReverse(axis));
+  const search = (from: XPathNode, enough: number) => {
+    const start = slotAt(from);
+    for (let span = FIRST_HORIZON; staysAhead && enough < Infinity && start.last < 0; span *= HORIZON_GROWTH) {
+      const horizon = start.index + span;
+      tree.at(horizon + 1);
+      const found = follow([from], horizon, enough);
+      const last = found[enough === ANY ? 0 : enough - 1];
+      if (last && last.index <= horizon) return found;
+    }
+    return follow([from], Infinity, enough);
+  };
+  if (path.from === "context") return (node, _position, _size, enough) => search(node, enough);
+
+  const known = new Map<number, readonly XPathNode[]>();
+  return (_node, _position, _size, enough) => {
+    const nodes = known.get(enough) ?? search(tree.at(0) as Slot, enough);
+    known.set(enough, nodes);
+    return nodes;
+  };
+}

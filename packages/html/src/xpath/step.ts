@@ -1,0 +1,74 @@
+import { holdsText } from "../parse/outline.ts";
+import { withoutPrefix } from "../parse/tree.ts";
+import { isReverse } from "./axes.ts";
+import { declaredUri, namespaceOf } from "./namespaces.ts";
+import { inDocumentOrder, isSlot, nameOf, type XPathNode } from "./nodes.ts";
+import { applyPredicates, type Predicate } from "./predicates.ts";
+import type { NodeTest, Step } from "./syntax.ts";
+import { ANY, type Scope } from "./values.ts";
+import { type Filter, walker } from "./walk.ts";
+
+/** Takes a step from each of some nodes. Both lists are in document order. */
+export type TakeStep = (from: readonly XPathNode[], horizon: number, enough: number) => XPathNode[];
+
+function compileTest(test: NodeTest, { tree, namespaces = {} }: Scope): Filter {
+  if (test === "node") return () => true;
+  if (test === "text") return (node) => isSlot(node) && holdsText(node);
+  // The tree keeps no processing instructions.
+  if (typeof test === "string") return ({ type }) => type === (test as string);
+  const { prefix, local } = test;
+  const named: Filter = (node) => node.type === "element" || !isSlot(node);
+  if (!prefix && local === "*") return named;
+  if (!prefix && !tree.xml) return (node) => nameOf(node) === local;
+  // A prefix that this document lacks matches nothing: the next page of the crawl may well declare it.
+  const uri = prefix
+    ? ((Object.hasOwn(namespaces, prefix) ? namespaces[prefix] : undefined) ?? declaredUri(tree, prefix))
+    : "";
+  return (node) =>
+    (local === "*" ? named(node) : withoutPrefix(nameOf(node)) === local) && namespaceOf(tree, node) === uri;
+}
+
+export function compileStep(step: Step, predicates: Predicate[], scope: Scope): TakeStep {
+  const { axis } = step;
+  const firstPositional = predicates.findIndex(({ positional }) => positional);
+  const byPosition = firstPositional < 0 ? [] : predicates.slice(firstPositional);
+  let passes = compileTest(step.test, scope);
+  for (const { holds } of predicates.slice(0, predicates.length - byPosition.length)) {
+    const earlier = passes;
+    passes = (node) => earlier(node) && holds(node, 1, 1);
+  }
+  const walk = walker(scope.tree, step, passes);
+  const reverse = isReverse(axis);
+  // On the other axes, walks from two nodes never meet.
+  const overlaps = /^(ancestor|descendant|following|preceding)/.test(axis);
+
+  const takeAll: TakeStep = (from, horizon, enough) => {
+    const found: XPathNode[] = [];
+    const most = enough === ANY ? 1 : from.length === 1 && !reverse ? enough : Infinity;
+    // What precedes any of the nodes precedes the last.
+    const starts = axis === "preceding" ? from.slice(-1) : from;
+    const seen = overlaps && starts.length > 1 ? new Set<number>() : undefined;
+    // A walk that meets an earlier one has nothing new ahead of it.
+    const visit: Filter = (node) => {
+      if (seen?.has(node.index)) return true;
+      seen?.add(node.index);
+      return found.push(node) >= most;
+    };
+    for (const node of starts) if (found.length < most) walk(node, horizon, visit);
+    return inDocumentOrder(found);
+  };
+
+  const [first] = byPosition;
+  if (!first) return takeAll;
+  const counts = byPosition.some((predicate) => predicate.counts);
+  return (from, horizon, enough) => {
+    const found = new Map<number, XPathNode>();
+    for (const node of from) {
+      const candidates: XPathNode[] = [];
+      walk(node, counts ? Infinity : horizon, (candidate) => candidates.push(candidate) >= first.reach);
+      for (const kept of applyPredicates(candidates, byPosition)) found.set(kept.index, kept);
+      if (enough === ANY && found.size > 0) break;
+    }
+    return inDocumentOrder([...found.values()]);
+  };
+}
