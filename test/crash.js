@@ -31,7 +31,10 @@ function parse(page) {
 const { stats } = await createEngine({ handlers: { parse } })
   .use(http())
   .use({ ...state, frontier: async (setup) => watched(await state.frontier(setup), "frontier", ["commit", "close"]) })
-  .use({ ...csv, setup: () => ({ exporter: watched(csv.setup().exporter, "exporter", ["write", "sync", "publish"]) }) })
+  .use({
+    ...csv,
+    setup: (context) => ({ exporter: watched(csv.setup(context).exporter, "exporter", ["write", "sync", "publish"]) }),
+  })
   .use(exportTo(join(folder, "out.jsonl")))
   .run(url);
 console.log(JSON.stringify(stats));

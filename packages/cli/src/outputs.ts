@@ -1,35 +1,52 @@
 import { existsSync } from "node:fs";
+import { sep } from "node:path";
 import type { Extension, Result } from "@crawl/core";
-import { exportTo } from "@crawl/exporters";
+import { exportTo, runTime } from "@crawl/exporters";
 import type { OutputFlags } from "./flags/groups.ts";
 
 /** What `-o` asks for. */
 export interface Outputs {
+  /** They go before any plugin that calls `pathOf`. */
   plugins: Extension[];
+  /** An output's or a side file's real name, with the run's time for `{time}`. It is known once they are set up. */
+  pathOf: (name: string) => string;
+  /** The real names of the files and folders, once the run has begun. */
   files: string[];
   /** The earlier files that the run was not allowed to replace. */
   spared: string[];
 }
 
-export function outputsOf(flags: OutputFlags, mayReplace: (result: Result) => boolean): Outputs {
+export const isFolder = (name: string): boolean => name.endsWith("/") || name.endsWith(sep);
+
+export function outputsOf(
+  flags: OutputFlags,
+  mayReplace: (result: Result) => boolean,
+  sideFiles: readonly string[] = [],
+): Outputs {
   const { indent, delimiter, bom, escapeFormulas, output = ["-"] } = flags;
   const format = { indent, delimiter: delimiter?.replace("\\t", "\t"), bom, escapeFormulas };
+  const time = runTime([...output, ...sideFiles]);
+  const files: string[] = [];
   const spared: string[] = [];
-  function toFile(path: string): Extension {
-    const { name, setup } = exportTo(path, format);
+  function toFile(name: string): Extension {
+    const plugin = exportTo(name, format);
     return {
-      name,
-      setup() {
-        const { exporter } = setup();
+      name: plugin.name,
+      setup(context) {
+        const { exporter, ...hooks } = plugin.setup(context);
+        const path = time.fill(name);
+        files.push(path);
+        // A folder keeps the files of pages that failed, so a bad run takes nothing from it.
         const publish = (result: Result): unknown =>
-          mayReplace(result) || !existsSync(path) ? exporter.publish?.(result) : spared.push(path);
-        return { exporter: { ...exporter, publish } };
+          mayReplace(result) || isFolder(path) || !existsSync(path) ? exporter.publish?.(result) : spared.push(path);
+        return { ...hooks, exporter: { ...exporter, publish } };
       },
     };
   }
   return {
-    plugins: output.map((path) => (path === "-" ? exportTo(process.stdout) : toFile(path))),
-    files: output.filter((path) => path !== "-"),
+    plugins: [time, ...output.map((name) => (name === "-" ? exportTo(process.stdout) : toFile(name)))],
+    pathOf: time.fill,
+    files,
     spared,
   };
 }

@@ -1,9 +1,10 @@
+import { buildFile } from "./files/build-file.ts";
+import { Output } from "./files/output.ts";
 import type { CsvOptions } from "./formats/csv.ts";
 import { type ExportOptions, extensionOf, formatOf } from "./formats/index.ts";
 import type { JsonOptions } from "./formats/json.ts";
 import type { XmlOptions } from "./formats/xml.ts";
 import { toLines } from "./lines.ts";
-import { OutputFile } from "./output-file.ts";
 
 type Items = Iterable<unknown> | AsyncIterable<unknown>;
 
@@ -19,7 +20,8 @@ async function write(
   options: ExportOptions & WriteOptions = {},
 ): Promise<void> {
   const { onReject = (_, error) => process.emitWarning(`An item was left out of ${path}: ${error}`) } = options;
-  const file = await OutputFile.open(path, formatOf(extension, path, options));
+  const build = buildFile(path, formatOf(extension, path, options), process.emitWarning);
+  const file = await Output.open(path, path);
   try {
     let lines = "";
     for await (const item of items) {
@@ -29,7 +31,7 @@ async function write(
       lines = "";
     }
     await file.append(lines);
-    await file.publish();
+    await file.publish(build);
   } finally {
     await file.close(false);
   }

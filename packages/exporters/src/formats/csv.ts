@@ -1,8 +1,8 @@
 import { exportError } from "../errors.ts";
-import { batchesOf, type Format, isRecord, type Source } from "./source.ts";
+import { batchesOf, type Format, recordOf, type Source } from "./source.ts";
 
 export interface CsvOptions {
-  /** The columns. Default: every key that any item has, in the order they were first seen. */
+  /** The columns, also of SQLite and Parquet. Default: every key that any item has, in the order they were first seen. */
   fields?: readonly string[];
   /** Default: a comma, or a tab for `.tsv`. */
   delimiter?: string;
@@ -13,8 +13,6 @@ export interface CsvOptions {
 }
 
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
-
-const recordOf = (item: unknown): Record<string, unknown> => (isRecord(item) ? item : { value: item });
 
 export function csv({ fields, delimiter = ",", escapeFormulas = true, bom = false }: CsvOptions): Format {
   if (!/^[^"\r\n]+$/.test(delimiter)) {

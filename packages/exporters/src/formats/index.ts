@@ -1,7 +1,9 @@
 import { exportError } from "../errors.ts";
 import { type CsvOptions, csv } from "./csv.ts";
 import { type JsonOptions, json, jsonLines } from "./json.ts";
+import { parquet } from "./parquet.ts";
 import type { Format } from "./source.ts";
+import { sqlite } from "./sqlite.ts";
 import { type XmlOptions, xml } from "./xml.ts";
 
 /** Each format takes the options that are its own. */
@@ -14,6 +16,8 @@ const FORMATS = new Map<string, (options: ExportOptions) => Format>([
   ["csv", csv],
   ["tsv", (options) => csv({ ...options, delimiter: options.delimiter ?? "\t" })],
   ["xml", xml],
+  ["sqlite", sqlite],
+  ["parquet", parquet],
 ]);
 
 export const extensionOf = (path: string): string => /\.([^./\\]+?)(?:\.gz)?$/.exec(path.toLowerCase())?.[1] ?? "";
@@ -24,6 +28,6 @@ export function formatOf(extension: string, path: string, options: ExportOptions
   const known = [...FORMATS.keys()].map((name) => `.${name}`).join(", ");
   throw exportError(
     "CRAWL_BAD_OPTION",
-    `Cannot tell a format from the name ${path}. End it in one of ${known}, with or without .gz.`,
+    `Cannot tell a format from the name ${path}. End it in one of ${known}, with or without .gz; or in / for a folder of Markdown files.`,
   );
 }

@@ -1,8 +1,14 @@
 /** The items, as pieces of JSON Lines. It may be read more than once. */
 export type Source = () => AsyncIterable<string>;
 
-/** Turns JSON Lines into a file's text. */
-export type Format = (source: Source) => AsyncIterable<string>;
+/** Turns JSON Lines into a file's content. `scratch` is a path that it may use meanwhile. */
+export interface Format {
+  (source: Source, tools: { scratch: string; warn: (message: string) => void }): AsyncIterable<string | Uint8Array>;
+  /** Loads its library, so that a missing one is found before the crawl and not after it. */
+  load?: () => Promise<unknown>;
+  /** The suffixes of files that belong to the file that is replaced, and must go with it. */
+  companions?: readonly string[];
+}
 
 export const linesOf = (piece: string): string[] => piece.slice(0, -1).split("\n");
 
@@ -12,3 +18,5 @@ export async function* batchesOf(source: Source): AsyncGenerator<unknown[]> {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const recordOf = (item: unknown): Record<string, unknown> => (isRecord(item) ? item : { value: item });

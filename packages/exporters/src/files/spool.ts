@@ -1,12 +1,19 @@
-import { createReadStream } from "node:fs";
+import { constants } from "node:fs";
 import { type FileHandle, open, rm, stat } from "node:fs/promises";
+import { StringDecoder } from "node:string_decoder";
 import { crc32 } from "node:zlib";
-import { exportError } from "./errors.ts";
+import { exportError, ifMissing } from "../errors.ts";
 
 /** How far a spool was committed, and a checksum of the bytes just before, to know it for the same file. */
-export type Position = { bytes: number; tail: number };
+export type Position = {
+  bytes: number;
+  tail: number;
+  /** Present if the spool is `FILE.SLOT.partial`, because `FILE.partial` was another crawl's. */
+  slot?: number;
+};
 
 const TAIL_BYTES = 4096;
+const PIECE_BYTES = 65_536;
 
 /** `FILE.partial`: the items so far, as JSON Lines, whatever the format of `FILE`. */
 export class Spool {
@@ -21,7 +28,7 @@ export class Spool {
 
   /** Opens it cut back to a position; with `"end"`, to its last whole line. */
   static async open(path: string, at: Position | "start" | "end"): Promise<Spool> {
-    const size = (await stat(path).catch(() => undefined))?.size;
+    const size = (await stat(path).catch(ifMissing))?.size;
     const refuse = (problem: string): Error =>
       exportError(
         "CRAWL_BAD_PARTIAL",
@@ -30,7 +37,8 @@ export class Spool {
     if (typeof at === "object" && at.bytes > 0 && size === undefined) throw refuse("is missing");
     if (typeof at === "object" && (size ?? 0) < at.bytes)
       throw refuse(`is shorter than the ${at.bytes} bytes that were committed`);
-    const spool = new Spool(path, await open(path, "a+"));
+    // Not for appending: Windows cannot truncate a file that was opened so.
+    const spool = new Spool(path, await open(path, constants.O_RDWR | constants.O_CREAT));
     try {
       if (at === "end") spool.#bytes = await spool.#endOfLastLine(size ?? 0);
       else if (at !== "start") {
@@ -51,7 +59,9 @@ export class Spool {
 
   async append(lines: string): Promise<void> {
     const bytes = Buffer.from(lines);
-    await this.#file.appendFile(bytes);
+    for (let done = 0; done < bytes.length; ) {
+      done += (await this.#file.write(bytes, done, bytes.length - done, this.#bytes + done)).bytesWritten;
+    }
     this.#bytes += bytes.length;
   }
 
@@ -63,7 +73,9 @@ export class Spool {
   /** Its text in pieces, each of whole lines. */
   async *read(): AsyncGenerator<string> {
     let rest = "";
-    for await (const chunk of createReadStream(this.path, "utf8") as AsyncIterable<string>) {
+    const decoder = new StringDecoder();
+    for (let at = 0; at < this.#bytes; at += PIECE_BYTES) {
+      const chunk = decoder.write(await this.#slice(at, Math.min(at + PIECE_BYTES, this.#bytes)));
       const end = chunk.lastIndexOf("\n") + 1;
       if (end > 0) yield rest + chunk.slice(0, end);
       rest = end > 0 ? chunk.slice(end) : rest + chunk;
@@ -90,8 +102,13 @@ export class Spool {
     return 0;
   }
 
-  async #before(end: number): Promise<Buffer> {
-    const length = Math.min(end, TAIL_BYTES);
-    return (await this.#file.read(Buffer.alloc(length), 0, length, end - length)).buffer;
+  #before(end: number): Promise<Buffer> {
+    return this.#slice(Math.max(0, end - TAIL_BYTES), end);
+  }
+
+  async #slice(start: number, end: number): Promise<Buffer> {
+    const { buffer, bytesRead } = await this.#file.read(Buffer.allocUnsafe(end - start), 0, end - start, start);
+    if (bytesRead === buffer.length) return buffer;
+    throw exportError("CRAWL_BAD_PARTIAL", `${this.path} was cut short by something else.`);
   }
 }
