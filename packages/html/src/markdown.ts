@@ -1,59 +1,61 @@
-import { htmlToMarkdown } from "@mdream/js/core";
-import { createPlugin, filterPlugin } from "@mdream/js/plugins";
-import { linkResolver } from "./links.ts";
-import { detach, type Source } from "./parse/source.ts";
-import { type Selection, select } from "./select/select.ts";
+import { checkSize, mainMarkdownOf, markdownOf } from "./markdown/convert.ts";
+import type { Slot } from "./parse/outline.ts";
+import type { Source } from "./parse/source.ts";
+import { isNode, type Match, startOf, type Tree, unlimitedTreeOf } from "./parse/tree.ts";
+import { partsOf, type Selection } from "./select/select.ts";
+import { compileSelector } from "./select/selector.ts";
 
-const NEVER_CONTENT = [
-  ..."nav script style noscript template iframe svg button select dialog [hidden]".split(" "),
-  ...["navigation", "search", "banner", "contentinfo"].map((role) => `[role="${role}"]`),
-  ..."nav navbar navigation navheader navfooter breadcrumb breadcrumbs pagination skip-link"
-    .split(" ")
-    .flatMap((name) => [`.${name}`, `#${name}`]),
-];
-/** Inside the main content these may belong to it, as an article's own header does. */
-const AROUND_CONTENT = [
-  "aside",
-  ...["menu", "sidebar", "header", "footer"].flatMap((name) => [`.${name}`, `#${name}`]),
-  "footer",
-];
+/** Overrides the choice of a page's main content. Each selector is CSS, or XPath if it starts with `/`, `./` or `(`. */
+export interface MarkdownOptions {
+  /** Converts all that these match, and nothing else. If they match nothing, the result is empty. Default: none. */
+  content?: string | readonly string[];
+  /** Leaves out what these match. Default: none. */
+  exclude?: string | readonly string[];
+}
 
-/** Markdown has no such elements, and the library would leave them, and all inside them, as HTML. */
-const HTML_ONLY_BLOCKS = /(<\/?)(?:dl|dt|dd|details|summary)(?=[ >])/g;
-const NEWLINE_ENDING_CODE = /\n(?=(?:<\/code>)?<\/pre>)/g;
+// A crawl's page has `css` too.
+const isSelection = (input: Source | Selection): input is Selection =>
+  typeof input === "object" && "css" in input && !("body" in input);
+const placeOf = (match: Match): number => (isNode(match) ? startOf(match) : 0);
 
-function mainOf(page: Selection): Selection | undefined {
-  const candidates = [page.css('main:not([hidden]), [role="main"]'), page.css("article")];
-  return candidates.find((found, index) => (index === 0 || found.length === 1) && found.text());
+function find(tree: Tree, contexts: readonly Match[], selectors: readonly string[]): Match[] {
+  const found = selectors.flatMap((selector) => compileSelector(selector)(tree, contexts, {}));
+  return found.sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** What is excluded is looked for in the whole page, once, however many of its parts are converted. */
+function excludedSlots(tree: Tree, selectors: readonly string[]): ReadonlySet<Slot> {
+  return tree.derived(`exclude ${JSON.stringify(selectors)}`, () => {
+    const slots = new Set<Slot>();
+    if (selectors.length === 0) return slots;
+    for (const match of find(tree, [tree.root], selectors).filter(isNode)) {
+      const slot = tree.slotOf(match);
+      if (slots.has(slot)) continue;
+      for (let index = slot.index, last = tree.lastIn(slot); index <= last; index++) slots.add(tree.at(index) as Slot);
+    }
+    return slots;
+  });
 }
 
 /**
- * A page's main content as Markdown: its `<main>`, or its only `<article>`, or else its body without the header,
- * footer and sidebars. Navigation is left out, links and images are absolute, and tables and code blocks are kept.
+ * A page's main content as Markdown, or all of a selection. Links and images are absolute, and tables and code blocks
+ * are kept. It throws only for a bad selector, or for a page past its limits, such as a million tags.
  *
  * ```ts
  * import { toMarkdown } from "@crawl/html/markdown";
- * const item = { url: page.url, markdown: toMarkdown(page) };
+ * toMarkdown(page);
+ * toMarkdown(page, { content: "#manual", exclude: ".version-warning" });
+ * toMarkdown(select(page).css(".description"));
  * ```
  */
-export function toMarkdown(source: Source): string {
-  const page = select(source);
-  const main = mainOf(page);
-  const resolve = linkResolver(source);
-  const absolute = createPlugin({
-    processAttributes({ attributes }) {
-      for (const name of ["href", "src"]) {
-        const value = attributes[name];
-        const url = value === undefined ? undefined : resolve(value);
-        if (url) attributes[name] = url.href;
-      }
-    },
-  });
-  // A header that holds the page's own heading is not the site's.
-  const header = main || page.css("header h1").length === page.css("h1").length ? [] : ["header"];
-  const exclude = [...NEVER_CONTENT, ...(main ? [] : AROUND_CONTENT), ...header];
-  const html = ((main ?? page.css("body")).get() ?? "")
-    .replace(NEWLINE_ENDING_CODE, "")
-    .replace(HTML_ONLY_BLOCKS, "$1div");
-  return detach(htmlToMarkdown(html, { plugins: [filterPlugin({ exclude }), absolute] }).trim());
+export function toMarkdown(input: Source | Selection, options: MarkdownOptions = {}): string {
+  const { source, tree, matches } = isSelection(input)
+    ? partsOf(input)
+    : { source: input, tree: unlimitedTreeOf(input), matches: undefined };
+  checkSize(source, tree);
+  const content = [options.content ?? []].flat();
+  const excluded = excludedSlots(tree, [options.exclude ?? []].flat());
+  if (content.length > 0) return markdownOf(source, tree, find(tree, matches ?? [tree.root], content), excluded);
+  const isWholePage = !matches || (matches.length === 1 && matches[0] === tree.root);
+  return isWholePage ? mainMarkdownOf(source, tree, excluded) : markdownOf(source, tree, matches, excluded);
 }

@@ -1,0 +1,79 @@
+import { classOf, findNear, HEADINGS, type Node, walk } from "../nodes.ts";
+
+const HIDING_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+const HIDING_CLASS =
+  /(?:^|\s)(?:hidden|hide|d-none|sr-only|visually-?hidden|screen-reader-text|element-invisible)(?:\s|$)/;
+/** As in `hidden md:block` and `d-none d-md-block`, which hide an element on small screens only. */
+const SHOWING_CLASS = /(?::|d-\w\w-)(?:block|flex|grid|inline|table)/;
+const PANEL = /accordion|collaps|spoiler|faq|answer|read-?more|(?:^|[\s_-])(?:tabs?|tabpanel|pane|panel)(?:$|[\s_-])/i;
+const OPENERS = ["aria-controls", "data-target", "data-bs-target"];
+
+function isHidden(node: Node): boolean {
+  const { hidden, style, class: classes } = node.attributes;
+  if (hidden !== undefined) return hidden !== "until-found";
+  if (node.name === "noscript" || (node.name === "dialog" && node.attributes.open === undefined)) return true;
+  if (style !== undefined && HIDING_STYLE.test(style)) return true;
+  if (classes !== undefined && HIDING_CLASS.test(classes)) return !SHOWING_CLASS.test(classes) && node.name !== "h1";
+  return false;
+}
+
+/** Whether a hidden element is one that a reader can open, as the panels of tabs and accordions are. */
+function isPanel(node: Node, opened: ReadonlySet<string>): boolean {
+  const { id = "", role } = node.attributes;
+  if (node.name === "dialog" || node.name === "noscript" || role === "dialog" || role === "menu") return false;
+  if (role === "tabpanel" || role === "region" || node.name === "dd" || opened.has(id)) return true;
+  return PANEL.test(`${classOf(node)} ${id} ${node.parent ? classOf(node.parent) : ""}`);
+}
+
+/** A button's words are an order, such as "Copy", unless it is the title of something that it opens. */
+function isTitle(button: Node): boolean {
+  const { parent, attributes } = button;
+  if (attributes["aria-haspopup"] !== undefined || /menu|nav|copy|dropdown/i.test(classOf(button))) return false;
+  if (attributes.role === "tab" || (attributes["aria-controls"] ?? attributes["aria-expanded"]) !== undefined)
+    return true;
+  if (parent && (HEADINGS.has(parent.name) || parent.name === "dt") && parent.length === button.length) return true;
+  return PANEL.test(`${classOf(button)} ${parent ? classOf(parent) : ""}`) || attributes["data-toggle"] === "collapse";
+}
+
+/** Whether it is markup for scripts or for the eye alone, such as an icon font's ligature. */
+function isApparatus(node: Node): boolean {
+  const { name, attributes } = node;
+  if (name === "template") return attributes.shadowrootmode === undefined;
+  if (name === "button") return !isTitle(node) && !findNear(node, (inner) => inner.name === "img");
+  return attributes.class !== undefined && /material-(?:icons|symbols)|katex-html/.test(attributes.class);
+}
+
+/** The ids of the elements that a control on the page opens. */
+function openedIds(root: Node): Set<string> {
+  const ids = new Set<string>();
+  walk(root, {
+    leave({ attributes }) {
+      for (const name of OPENERS) for (const id of attributes[name]?.split(" ") ?? []) ids.add(id.replace("#", ""));
+      if (attributes.href?.startsWith("#")) ids.add(attributes.href.slice(1));
+    },
+  });
+  ids.delete("");
+  return ids;
+}
+
+/** Drops what a reader cannot see or open. The root must have been measured. */
+export function dropHidden(root: Node): void {
+  let opened: Set<string> | undefined;
+  const hidden: Node[] = [];
+  walk(root, {
+    enter(node) {
+      if (node === root) return true;
+      if (isApparatus(node)) node.dropped = true;
+      else if (isHidden(node)) {
+        opened ??= openedIds(root);
+        if (!isPanel(node, opened)) hidden.push(node);
+      }
+      return !node.dropped;
+    },
+  });
+  for (const node of hidden) {
+    // A page that hides most of itself is waiting for a script to show it.
+    const isPage = node.prose > root.prose * 0.7 && node.length > root.length * 0.4;
+    node.dropped = !isPage && !(node.name === "noscript" && node.length === 0);
+  }
+}

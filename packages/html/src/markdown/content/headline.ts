@@ -1,0 +1,22 @@
+import { HEADINGS, type Node, outermost, textIn } from "../nodes.ts";
+
+const LONGEST_HEADLINE = 300;
+
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+
+/** The heading that names the page: the one that says most of what its `<title>` says, or else the nearest `<h1>`. */
+export function headlineOf(root: Node, title: string, core: Node): Node | undefined {
+  const titled = lettersOf(title.slice(0, LONGEST_HEADLINE * 2));
+  let best: Node | undefined;
+  let bestScore = 0;
+  for (const heading of outermost(root, ({ name }) => HEADINGS.has(name))) {
+    if (heading.first > core.last) break;
+    if (heading.length === 0 || heading.length > LONGEST_HEADLINE) continue;
+    const letters = lettersOf(textIn(heading));
+    const share = titled.includes(letters) ? letters.length / (titled.length || 1) : 0;
+    const score = (share > 0.3 ? 1 + share : 0) + (heading.name === "h1" ? (heading.linked > 0 ? 0.5 : 1.4) : 0);
+    if (score > bestScore || (score > 0 && score === bestScore && heading.first < core.first))
+      [best, bestScore] = [heading, score];
+  }
+  return best;
+}

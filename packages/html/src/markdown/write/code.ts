@@ -1,0 +1,74 @@
+import { BLOCKS, classOf, findNear, type Node, walk } from "../nodes.ts";
+import { fenceFor, replaceInPieces } from "./escape.ts";
+
+const LINE_CLASS = /(?:^|\s)(?:(?:code|token|cm|ec)-)?line(?:\s|$)/;
+const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+|src-)([\w+#.-]+)/;
+const NO_LANGUAGE = /^(?:none|default|undefined|null|nohighlight|wrap|wrapper|container|lines?|block|code)$/;
+/** Sphinx puts the language seven elements above the code, when there are line numbers. */
+const FARTHEST_WRAPPER = 8;
+/** A wrapper may also hold a title or a file's name. */
+const LONGEST_TITLE = 100;
+
+function namedBy(node: Node): string | undefined {
+  const { attributes, name } = node;
+  const own = name === "pre" && attributes.lang !== "en" ? attributes.lang : undefined;
+  const language =
+    attributes["data-language"] ?? attributes["data-lang"] ?? LANGUAGE_CLASS.exec(classOf(node))?.[1] ?? own;
+  return language && /^[\w+#.-]{1,30}$/.test(language) && !NO_LANGUAGE.test(language) ? language : undefined;
+}
+
+function languageOf(block: Node): string {
+  const code = findNear(block, ({ name }) => name === "code");
+  let language = (code && namedBy(code)) ?? namedBy(block);
+  let wrapper = block.parent;
+  for (let level = 0; level < FARTHEST_WRAPPER && wrapper && !language; level++, wrapper = wrapper.parent) {
+    // On the page's own frame, `lang-en` is a human language.
+    if (/^(?:body|html|main|article)$/.test(wrapper.name) || wrapper.length > block.length + LONGEST_TITLE) break;
+    language = namedBy(wrapper);
+  }
+  return language?.toLowerCase() ?? "";
+}
+
+const isLine = (node: Node): boolean => (BLOCKS.has(node.name) && node.name !== "td") || LINE_CLASS.test(classOf(node));
+
+/** Highlighters end a line with a newline, a `<br>`, the end of an element, or several of these at once. */
+function linesOf(block: Node): string {
+  const pieces: string[] = [];
+  // A line's element has ended, but no newline has come yet.
+  let breakOwed = false;
+  let atLineStart = true;
+  let lineStartedAt = -1;
+  const add = (text: string) => {
+    if (breakOwed && !text.startsWith("\n")) pieces.push("\n");
+    pieces.push(text);
+    breakOwed = false;
+    atLineStart = text.endsWith("\n");
+  };
+  walk(block, {
+    enter(node) {
+      if (node.name === "br") add("\n");
+      else if (node !== block && isLine(node)) {
+        if (breakOwed || (!atLineStart && BLOCKS.has(node.name))) add("\n");
+        lineStartedAt = pieces.length;
+      }
+      return true;
+    },
+    text(text, { name }) {
+      // Between the rows and cells of a table, white space is only the markup's own.
+      if (name !== "tr" && name !== "tbody" && name !== "table") add(text);
+    },
+    leave(node) {
+      if (node !== block && isLine(node)) breakOwed = !atLineStart || lineStartedAt === pieces.length;
+    },
+  });
+  return pieces.join("");
+}
+
+/** A fenced code block, or nothing if there is no code. */
+export function codeBlock(block: Node): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal would obey them
+  const lines = replaceInPieces(linesOf(block), /[\0-\x08\x0b\x0d-\x1f\x7f-\x9f]/g, "").trimEnd();
+  const code = lines.slice(lines.lastIndexOf("\n", lines.search(/\S/)) + 1);
+  const fence = fenceFor(code, 3);
+  return code && `${fence}${languageOf(block)}\n${code}\n${fence}`;
+}
