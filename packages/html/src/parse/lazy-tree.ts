@@ -21,6 +21,7 @@ function withoutNamespaces(attributes: Attributes): Attributes {
  * parents, children and siblings only once `nodes` has been read.
  */
 export class Tree {
+  readonly markup: string;
   readonly #outline: Outline;
   readonly #tokenizer: Tokenizer<ElementTag>;
   /** The attributes of `<html>` and `<body>` tags that came when those elements were open already. */
@@ -30,8 +31,9 @@ export class Tree {
   #frameRead = false;
   #linked: AnyNode[] | undefined;
 
+  /** For a document that another parser has read, `markup` is a function that fills the outline and then gives it. */
   constructor(
-    readonly markup: string,
+    markup: string | ((outline: Outline) => string),
     readonly xml: boolean,
     strip: boolean,
   ) {
@@ -39,8 +41,11 @@ export class Tree {
       if (type === "element") this.#late.set(slot, this.#attributes(start, this.#late.get(slot) ?? this.#own(slot)));
       else ((slot.node ?? this.#make(slot)) as Text).data += this.#content(type, start, end);
     };
-    this.#outline = xml ? new Outline(xml, strip, extend) : new HtmlOutline(this.markup, extend);
+    const isRead = typeof markup !== "string";
+    this.#outline = xml || isRead ? new Outline(xml, strip, extend) : new HtmlOutline(markup, extend);
+    this.markup = isRead ? markup(this.#outline) : markup;
     this.#tokenizer = new Tokenizer(this.markup, xml, this.#outline);
+    if (isRead) this.#tokenizer.offset = this.markup.length;
   }
 
   /** The outermost element, or the document if it has none. */

@@ -1,74 +1,101 @@
-import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
-import { getEncoding } from "encoding-sniffer/sniffer";
-import type { Tree } from "./tree.ts";
+import { legacyHookDecode, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
+
+/**
+ * `"source"` nests elements much as they are written, as Scrapy does, and reads only as far as is asked. `"browser"`
+ * builds the tree that a browser's inspector shows, with `<tbody>` added and misplaced elements moved.
+ */
+export type Parser = "source" | "browser";
 
 /** A page or a response. A crawl's page fits as it is. */
 export interface Source {
   /** Where it came from. Errors name it. */
   url?: string;
   body: Uint8Array | string;
-  /** Only `content-type` is read, in any letter case. Default: none. */
+  /** Only `content-type` and `content-language` are read, in any letter case. Default: none. */
   headers?: Record<string, string | string[] | undefined> | Headers;
+  /** Overrides the charset that the headers or the markup name, though not a byte order mark. Default: none. */
+  charset?: string;
+  /** How its HTML is nested. Default: `"source"`. */
+  parser?: Parser;
 }
 
 /** A source's charset, with what has been derived from its body. */
 export interface Decoded {
   body: Source["body"];
+  charset: Source["charset"];
   text: string | undefined;
   encoding: string;
   /** By how the text was read. */
-  trees: Map<string, Tree>;
+  trees: Map<string, unknown>;
 }
 
-// Browsers honour a <meta charset> after the 1,024 bytes of the standard's prescan, but every byte sniffed takes time.
-const SNIFFED_BYTES = 8192;
+const SNIFF_STEP = 512;
 // A hidden property, since what a WeakMap holds outlives V8's quick collections, and is copied by each.
 const DECODED = Symbol("decoded");
 
 // Not instanceof: a fetch library has a class of its own.
 const isFetchHeaders = (headers: Source["headers"]): headers is Headers => typeof headers?.get === "function";
 
-function contentType({ headers }: Source): string {
-  if (isFetchHeaders(headers)) return headers.get("content-type") ?? "";
-  const value =
-    headers?.["content-type"] ??
-    Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === "content-type")?.[1];
+/** A header's value, by its name in lower case; or `""`. */
+export function headerOf({ headers }: Source, name: string): string {
+  if (isFetchHeaders(headers)) return headers.get(name) ?? "";
+  const value = headers?.[name] ?? Object.entries(headers ?? {}).find(([key]) => key.toLowerCase() === name)?.[1];
   return Array.isArray(value) ? value.join(", ") : (value ?? "");
 }
+
+const contentType = (source: Source): string => headerOf(source, "content-type");
 
 function mediaType(source: Source): string | undefined {
   return /^\s*([\w.+-]+\/[\w.+-]+)/.exec(contentType(source))?.[1]?.toLowerCase();
 }
 
+function chosenCharset({ charset }: Source): string | undefined {
+  if (!charset) return undefined;
+  const name = normalizeEncoding(charset);
+  if (name && name !== "replacement") return name;
+  throw new RangeError(`"${charset}" is not a charset that browsers know, such as utf-8, windows-1252 or shift_jis`);
+}
+
+/** How far a `<meta charset>` counts. Browsers honour one anywhere in the head, long after the standard's 1,024 bytes. */
+function sniffedLength(source: Source, bytes: Uint8Array): number {
+  if (!/html|^$/.test(mediaType(source) ?? "")) return 8192;
+  const headEnd = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).indexOf("</head>");
+  return headEnd < 0 ? 2 ** 20 : Math.max(headEnd, 8192);
+}
+
 function sniff(source: Source): string {
   const { body } = source;
+  const chosen = chosenCharset(source);
   if (typeof body === "string") return "UTF-8";
   if (!ArrayBuffer.isView(body)) {
     throw new TypeError(`Cannot read ${nameOf(source)}: pass { url, body }, where body is a string or a Uint8Array`);
   }
   const label =
-    normalizeEncoding(/;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType(source))?.[1] ?? "") ?? undefined;
-  // Only a byte order mark outranks the header.
-  return getEncoding(body, {
-    transportLayerEncodingLabel: label,
-    defaultEncoding: "UTF-8",
-    maxBytes: label ? 4 : SNIFFED_BYTES,
-  });
+    chosen ?? normalizeEncoding(/;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType(source))?.[1] ?? "");
+  // Only a byte order mark outranks a label.
+  const maxBytes = Math.min(body.length, label ? 4 : sniffedLength(source, body));
+  const sniffer = new Sniffer({ transportLayerEncodingLabel: label ?? undefined, defaultEncoding: "UTF-8", maxBytes });
+  // The library reads all that it is given, even after its answer is final.
+  for (let at = 0; at < maxBytes && (at === 0 || sniffer.resultType > ResultType.META_TAG); at += SNIFF_STEP) {
+    sniffer.write(body.subarray(at, at + SNIFF_STEP));
+  }
+  return sniffer.encoding;
 }
 
-/** The same object for as long as the source keeps its body. */
+/** The same object for as long as the source keeps its body and charset. */
 export function decoded(source: Source): Decoded {
   let entry = (source as { [DECODED]?: Decoded })[DECODED];
-  if (!entry || entry.body !== source.body) {
-    entry = { body: source.body, text: undefined, encoding: sniff(source), trees: new Map() };
+  if (!entry || entry.body !== source.body || entry.charset !== source.charset) {
+    entry = { body: source.body, charset: source.charset, text: undefined, encoding: sniff(source), trees: new Map() };
     Reflect.defineProperty(source, DECODED, { value: entry, configurable: true });
   }
   return entry;
 }
 
 /**
- * The charset that a browser would pick: from a byte order mark, the Content-Type header, a `<meta>` in the first 8 KiB
- * or an XML declaration. Default: UTF-8.
+ * The charset that a browser would pick: from a byte order mark, the source's `charset`, the Content-Type header, a
+ * `<meta>` in the head or an XML declaration. Default: UTF-8.
  *
  * ```ts
  * charsetOf(page); // "Shift_JIS"
@@ -90,6 +117,25 @@ export function decode(source: Source): string {
   const { body, encoding } = entry;
   entry.text ??= typeof body === "string" ? body.replace(/^\uFEFF/, "") : legacyHookDecode(body, encoding);
   return entry.text;
+}
+
+/**
+ * False if some bytes mean nothing in the page's charset, so that `decode` has put U+FFFD in their place. The charset is
+ * then most likely wrong.
+ *
+ * ```ts
+ * if (!decodesCleanly(page)) console.warn(`${page.url} is not ${charsetOf(page)}`);
+ * ```
+ */
+export function decodesCleanly(source: Source): boolean {
+  if (typeof source.body === "string" || !decode(source).includes("\uFFFD")) return true;
+  try {
+    // The page may hold a U+FFFD of its own. `stream` forgives a last character that a size limit has cut in two.
+    new TextDecoder(charsetOf(source), { fatal: true }).decode(source.body, { stream: true });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Whether it is XML other than XHTML: by its content type or, without one, by its XML declaration. */

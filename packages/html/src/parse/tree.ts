@@ -1,7 +1,8 @@
 import { type AnyNode, type Element, isTag } from "domhandler";
+import { browserTree } from "./browser-tree.ts";
 import { Tree } from "./lazy-tree.ts";
 import { holdsText, type Slot } from "./outline.ts";
-import { decode, decoded, isXml, nameOf, type Source } from "./source.ts";
+import { decode, decoded, isXml, nameOf, type Parser, type Source } from "./source.ts";
 
 export { declaresNamespace, type Tree, withoutPrefix } from "./lazy-tree.ts";
 
@@ -11,8 +12,10 @@ export interface SelectOptions {
   namespaces?: Record<string, string>;
   /** Strips an XML document of its namespaces, so that plain names match. Default: false. */
   ignoreNamespaces?: boolean;
-  /** How deep elements may nest. Default: 100,000. */
+  /** How deep elements may nest. Default: 100,000, or 5,000 with the `"browser"` parser. */
   maxNesting?: number;
+  /** How HTML is nested. Default: the source's `parser`, or else `"source"`. */
+  parser?: Parser;
 }
 
 export interface Attribute {
@@ -59,7 +62,7 @@ export function unlimitedTreeOf(source: Source, ignoreNamespaces = false): Tree 
   const xml = isXml(source);
   const { trees } = decoded(source);
   const key = xml ? `xml ${ignoreNamespaces}` : "html";
-  const tree = trees.get(key) ?? new Tree(markupOf(source), xml, xml && ignoreNamespaces);
+  const tree = (trees.get(key) as Tree | undefined) ?? new Tree(markupOf(source), xml, xml && ignoreNamespaces);
   trees.set(key, tree);
   return tree;
 }
@@ -71,14 +74,31 @@ function hasMoreTags({ markup }: Tree, limit: number): boolean {
   return count > limit;
 }
 
+function refuseDepth(source: Source, maxNesting: number): never {
+  const limit = maxNesting.toLocaleString("en");
+  throw new RangeError(`Elements nest more than ${limit} deep in ${nameOf(source)}; raise maxNesting to read it`);
+}
+
+function browserTreeOf(source: Source, maxNesting = 5000): Tree {
+  const { trees } = decoded(source);
+  const key = `browser ${maxNesting}`;
+  if (!trees.has(key))
+    trees.set(
+      key,
+      browserTree(markupOf(source), maxNesting, () => refuseDepth(source, maxNesting)),
+    );
+  return trees.get(key) as Tree;
+}
+
 /** A source's tree. One with enough tags to be too deep is read at once, so that no query's result hides that. */
-export function treeOf(source: Source, { ignoreNamespaces = false, maxNesting = 100_000 }: SelectOptions = {}): Tree {
-  const tree = unlimitedTreeOf(source, ignoreNamespaces);
-  const tooDeep = () => hasMoreTags(tree, maxNesting) && tree.depth - (tree.xml ? 1 : 3) > maxNesting;
-  // <html> and <body> are there whether or not the page wrote them, so they do not count.
-  if (tree.derived(maxNesting, tooDeep)) {
-    const limit = maxNesting.toLocaleString("en");
-    throw new RangeError(`Elements nest more than ${limit} deep in ${nameOf(source)}; raise maxNesting to read it`);
+export function treeOf(source: Source, options: SelectOptions = {}): Tree {
+  const { ignoreNamespaces = false, maxNesting = 100_000, parser = source.parser } = options;
+  if (parser === "browser" && !isXml(source)) return browserTreeOf(source, options.maxNesting);
+  if (options.parser !== undefined && parser !== "browser" && parser !== "source") {
+    throw new RangeError(`The parser is "source" or "browser", not "${parser}"`);
   }
-  return tree;
+  const tree = unlimitedTreeOf(source, ignoreNamespaces);
+  // <html> and <body> are there whether or not the page wrote them, so they do not count.
+  const tooDeep = () => hasMoreTags(tree, maxNesting) && tree.depth - (tree.xml ? 1 : 3) > maxNesting;
+  return tree.derived(maxNesting, tooDeep) ? refuseDepth(source, maxNesting) : tree;
 }

@@ -1,4 +1,5 @@
-import * as xmldom from "@xmldom/xmldom";
+import type * as xmldom from "@xmldom/xmldom";
+import lazy from "#lazy";
 import { decode, nameOf, type Source } from "./source.ts";
 
 /**
@@ -12,7 +13,7 @@ import { decode, nameOf, type Source } from "./source.ts";
 export function parseXml(source: Source): xmldom.Document {
   const text = decode(source).trimStart();
   let problem: string | undefined;
-  const parser = new xmldom.DOMParser({
+  const parser = new (lazy.xmldom().DOMParser)({
     // The default follows XML 1.1, and would turn U+0085 and U+2028 in the text into line feeds.
     normalizeLineEndings: (input) => input.replace(/\r\n?/g, "\n"),
     onError(level, message) {

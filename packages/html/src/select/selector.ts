@@ -1,9 +1,15 @@
 import { compileCss } from "../css/css.ts";
+import type { Parser } from "../parse/source.ts";
 import { compileXPath } from "../xpath/xpath.ts";
 import { checked, type Query } from "./query.ts";
 
 /** No CSS selector starts with `/`, `(`, `./` or `../`, or is only dots. */
 export const isXPath = (selector: string): boolean => /^\s*(?:[/(]|\.\.?(?:\/|\s*$))/.test(selector);
+
+/** A selector that names `tbody` was most likely copied from a browser, which adds one to every table. */
+export function parserFor(selector: string): Parser | undefined {
+  return /(?<![\w.#@=-])tbody(?![\w-])/i.test(selector.replace(/"[^"]*"|'[^']*'/g, "")) ? "browser" : undefined;
+}
 
 /** What to write instead, if something that failed as CSS looks like XPath. */
 function asXPath(selector: string): string | undefined {

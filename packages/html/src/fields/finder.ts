@@ -1,0 +1,74 @@
+import type { Slot } from "../parse/outline.ts";
+import { decode, type Parser } from "../parse/source.ts";
+import { isNode, type Match, type Tree, treeOf } from "../parse/tree.ts";
+import { compileSelector, isXPath, parserFor } from "../select/selector.ts";
+import type { Page, Value } from "./page.ts";
+import type { Syntax } from "./syntax.ts";
+
+/** The part of a field that comes before its conversions. */
+export interface Finder {
+  /** Gives the values in a row, or without one in the page. It may stop once it has `enough`. */
+  find: (page: Page, row: Value | undefined, enough: number) => Value[];
+  /** Whether it gives the same in every row. */
+  seesPage: boolean;
+  parser: Parser | undefined;
+}
+
+const PAGE_TITLE = /^(?:(?:html )?title(?:::text)?|\/\/title(?:\/text\(\))?)$/i;
+
+function isInSvg(tree: Tree, match: Match): boolean {
+  let slot: Slot | undefined = isNode(match) && !tree.xml ? tree.slotOf(match) : undefined;
+  while (slot && slot.tag?.name !== "svg") slot = slot.parent;
+  return slot !== undefined;
+}
+
+function selectorFinder(selector: string, parser: Parser | undefined): Finder {
+  const query = compileSelector(selector);
+  const isTitle = PAGE_TITLE.test(selector);
+  const isCss = !isXPath(selector);
+
+  function inPage(tree: Tree, enough: number): Match[] {
+    const matches = query(tree, [tree.root], {}, enough);
+    if (!isTitle || !matches.some((match) => isInSvg(tree, match))) return matches;
+    return query(tree, [tree.root], {}).filter((match) => !isInSvg(tree, match));
+  }
+
+  /** CSS gives the row itself only if nothing inside it matches, so that `div` in a `div.card` is an inner one. */
+  function inRow(tree: Tree, row: Match, enough: number): Match[] {
+    const matches = query(tree, [row], {}, isCss ? enough + 1 : enough);
+    return isCss && matches.length > 1 && matches[0] === row ? matches.slice(1) : matches;
+  }
+
+  const seesPage = /^[\s(]*\//.test(selector) && !/\|\s*[^\s/]/.test(selector);
+  return {
+    seesPage,
+    parser,
+    find({ source }, row, enough) {
+      const within = row && "tree" in row && !seesPage ? row : undefined;
+      const tree = within?.tree ?? treeOf(source, { parser });
+      return (within ? inRow(tree, within.match, enough) : inPage(tree, enough)).map((match) => ({ tree, match }));
+    },
+  };
+}
+
+/** Compiles what a field selects. A bad selector throws here. */
+export function compileFinder({ selector, jsonLd, conversions }: Syntax, chosen: Parser | undefined): Finder {
+  const parser = chosen ?? parserFor(selector);
+  if (selector && selector !== ".") return selectorFinder(selector, parser);
+  if (jsonLd)
+    return {
+      seesPage: true,
+      parser,
+      find: (page) => page.structured(jsonLd.type, jsonLd.path).map((data) => ({ data })),
+    };
+  return {
+    seesPage: false,
+    parser,
+    find({ source }, row) {
+      if (row) return [row];
+      if (conversions[0]?.name === "json") return [{ data: decode(source) }];
+      const tree = treeOf(source, { parser });
+      return [{ tree, match: tree.root }];
+    },
+  };
+}

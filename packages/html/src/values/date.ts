@@ -1,0 +1,82 @@
+import { byLocale, localeOf, plainDigits } from "./locale.ts";
+import { monthOf } from "./months.ts";
+import { takeTime } from "./time.ts";
+
+type Day = [year: number, month: number, day: number];
+
+const YEAR_FIRST =
+  /(?<!\d)(\d{4})(?:[-/]|\. ?| ?[年년] ?)(\d\d?)(?:[-/]|\. ?| ?[月월] ?)(\d\d?)(?!\d)|^(\d{4})(\d\d)(\d\d)$/;
+const YEAR_LAST = /(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d|[./-]\d)/;
+const VIETNAMESE = /(?<!\d)(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})/i;
+
+const DAY = String.raw`(?<!\d)(?<day>\d\d?)(?!\d)(?:st|nd|rd|th|er|ro|[º°ª.]|\.º|e\b)?`;
+const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>\p{L}[\p{L}\p{M}]*(?:\.\p{L}[\p{L}\p{M}]*)?)[.׳॰]?`;
+const YEAR = String.raw`(?<!\d)(?<year>\d{4})(?!\d)`;
+const GAP = String.raw`(?:[ ,،/-]*| (?:of|del?) | d[’']| (?:ב|พ\.ศ\. ))`;
+const NAMED = [
+  `${DAY}${GAP}${MONTH}${GAP}${YEAR}`,
+  `${MONTH}${GAP}${DAY}[ ,/-]+${YEAR}`,
+  `${YEAR}(?:\\.? ?(?:m\\.|gada)? ?|-)${MONTH}${GAP}${DAY}`,
+];
+let named: RegExp[] | undefined;
+
+/** How a language writes a date in figures: "d.m.y". */
+const patternOf = byLocale((locale) => {
+  const parts = new Intl.DateTimeFormat(locale, { dateStyle: "short" }).formatToParts(0);
+  return plainDigits(parts.map(({ type, value }) => (type === "literal" ? value.trim() : type[0])).join(""));
+});
+const calendarOf = byLocale((locale) => new Intl.DateTimeFormat(locale).resolvedOptions().calendar);
+
+/**
+ * A date in figures, if it can be read in one way only, or is written just as the page's language writes a date with the
+ * day first. No language vouches for the month first: templates put `lang="en-US"` on pages from everywhere.
+ */
+function inFigures([, first, mark, second, year = ""]: RegExpExecArray, locale: string | undefined): Day | undefined {
+  const [a, b] = [Number(first), Number(second)];
+  const isDayFirst = locale !== undefined && patternOf(locale).startsWith(`d${mark}m`);
+  // With two digits, the year could as well be the first.
+  if (year.length === 2) return isDayFirst ? [Number(year) + (Number(year) < 69 ? 2000 : 1900), b, a] : undefined;
+  if (b > 12) return [Number(year), a, b];
+  return a > 12 || a === b || isDayFirst ? [Number(year), b, a] : undefined;
+}
+
+function findDay(text: string, locale: string | undefined): Day | undefined {
+  const candidates: [index: number, day: Day | undefined][] = [];
+  const [yearFirst, yearLast, vietnamese] = [YEAR_FIRST, YEAR_LAST, VIETNAMESE].map((pattern) => pattern.exec(text));
+  if (yearFirst) candidates.push([yearFirst.index, yearFirst.slice(1).filter(Boolean).map(Number) as Day]);
+  if (yearLast) candidates.push([yearLast.index, inFigures(yearLast, locale)]);
+  if (vietnamese) candidates.push([vietnamese.index, vietnamese.slice(1).reverse().map(Number) as Day]);
+  named ??= NAMED.map((pattern) => new RegExp(pattern, "giu"));
+  for (const { groups = {}, index } of named.flatMap((pattern) => [...text.matchAll(pattern)])) {
+    const month = monthOf(groups.month as string, locale);
+    if (month) candidates.push([index, [Number(groups.year), month, Number(groups.day)]]);
+  }
+  return candidates.sort(([a], [b]) => a - b)[0]?.[1];
+}
+
+function isoDay([written, month, day]: Day, locale: string | undefined): string | undefined {
+  const calendar = locale && calendarOf(locale);
+  const year = calendar === "buddhist" && written > 2400 ? written - 543 : written;
+  if (year < (calendar === "persian" ? 1700 : 1000) || year > 2400) return undefined;
+  const date = new Date(Date.UTC(year, month - 1, day));
+  // Date rolls 30 February over into March.
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.toISOString().slice(0, 10) : undefined;
+}
+
+/**
+ * The first date in a text, as ISO 8601, or `undefined`. It is no more exact than the text: `2026-03-01` with no time,
+ * `2026-03-01T10:00:00` with no zone, and otherwise `2026-03-01T09:00:00.000Z`.
+ */
+export function readDate(written: string, language: () => string | undefined): string | undefined {
+  const text = plainDigits(written.trim().slice(0, 1000)).replace(/\s+/g, " ");
+  // Unix time, in seconds or milliseconds.
+  if (/^1\d{9}(?:\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0"))).toISOString();
+  const { time, rest } = takeTime(text.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:$6"));
+  const locale = localeOf(language());
+  const found = findDay(rest.replace(/ +/g, " "), locale);
+  const day = found && isoDay(found, locale);
+  if (!day || time === null) return undefined;
+  if (!time) return day;
+  const local = `${day}T${time.clock}`;
+  return time.offset === undefined ? local : new Date(Date.parse(`${local}Z`) - time.offset * 60_000).toISOString();
+}
