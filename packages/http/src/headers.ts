@@ -2,7 +2,7 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import type { Extension, Request } from "@crawl/core";
 import manifest from "../package.json" with { type: "json" };
 import { httpError } from "./errors.ts";
-import { isCredential, isStart } from "./start.ts";
+import { isCredential, Seeds } from "./trust.ts";
 
 export interface HeaderOptions {
   /** Default: `crawl/VERSION`. */
@@ -32,15 +32,18 @@ export function headers({
     name: "headers",
     stage: "prepare",
     setup() {
-      const trusted = new Set<string>();
+      const seeds = new Seeds();
+      function usualFor(href: string): Record<string, string> {
+        if (!hasSecrets && !seeds.hasPasswords) return harmless;
+        const url = new URL(href);
+        if (!seeds.trusts(url)) return harmless;
+        const authorization = seeds.authorizationFor(url);
+        return authorization ? { authorization, ...all } : all;
+      }
       return {
-        admit(request) {
-          if (!hasSecrets || !isStart(request)) return;
-          const { origin, host } = new URL(request.url);
-          trusted.add(origin).add(`https://${host}`);
-        },
+        on: { seed: (seed) => seeds.add(seed) },
         fetch(request, next) {
-          const usual = hasSecrets && trusted.has(new URL(request.url).origin) ? all : harmless;
+          const usual = usualFor(request.url);
           const from = referer ? refererOf(request) : undefined;
           // Not spreads, with which V8 would make a new hidden class for each request.
           const sent = Object.assign(

@@ -1,6 +1,6 @@
 import type { Extension } from "@crawl/core";
-import { cache } from "./cache.ts";
-import { cookies } from "./cookies.ts";
+import { cache } from "./cache/cache.ts";
+import { cookies } from "./cookies/cookies.ts";
 import { type HeaderOptions, headers } from "./headers.ts";
 import { type ProxyOptions, proxy } from "./proxy.ts";
 import { type RedirectOptions, redirect } from "./redirect.ts";
@@ -11,6 +11,8 @@ declare module "@crawl/core" {
   interface RequestOptions {
     /** The URL of the proxy for this request, or `false` for none. Default: as `http()` was told. */
     proxy?: string | false;
+    /** `false` keeps the request and its redirects from being replayed from `cacheDir`, or written to it. */
+    cache?: boolean;
   }
 }
 
@@ -33,9 +35,9 @@ export function http(options: HttpOptions = {}): Extension[] {
     redirect(options),
     retry(options),
     headers(options),
-    ...(options.cookies === false ? [] : [cookies()]),
+    ...(options.cookies === false ? [] : [cookies(undefined)]),
     proxy(options),
-    ...(options.cacheDir === undefined ? [] : [cache(options.cacheDir)]),
+    ...(options.cacheDir === undefined ? [] : [cache(options.cacheDir, options.maxBytes)]),
     transport(options),
   ];
 }

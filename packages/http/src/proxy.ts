@@ -16,6 +16,7 @@ export function proxy({ proxy: given }: ProxyOptions): Extension {
   return {
     name: "proxy",
     stage: "prepare",
+    requestOptions: ["proxy"],
     setup() {
       let turn = 0;
       const bySession = new Map<string, string>();
@@ -56,9 +57,9 @@ function environmentProxy(url: string): string | false {
 
 function proxyUrl(text: string): string {
   const url = URL.parse(text.includes("://") ? text.trim() : `http://${text.trim()}`);
-  if (url && /^(?:https?|socks5?):$/.test(url.protocol)) return url.href;
+  if (url && /^(?:https?|socks(?:5h?)?):$/.test(url.protocol)) return url.href;
   throw httpError(
     "CRAWL_BAD_OPTION",
-    `"${text.replace(/[^/]*@/, "")}" is not a proxy's URL, such as http://host:3128.`,
+    `"${text.replace(/[^/]*@/, "")}" is not a proxy's URL, such as http://host:3128 or socks5://host:1080.`,
   );
 }

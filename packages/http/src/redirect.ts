@@ -1,7 +1,7 @@
 import type { Extension, Request, Response } from "@crawl/core";
-import { checkAtLeast, httpError } from "./errors.ts";
-import { refreshTarget } from "./meta-refresh.ts";
-import { isCredential, isTrusted } from "./start.ts";
+import { checkAtLeast, refusal } from "./errors.ts";
+import { mayHaveMetaRefresh, parseRefresh, targetOf } from "./refresh/refresh.ts";
+import { isCredential, isTrusted } from "./trust.ts";
 
 export interface RedirectOptions {
   /** Default: 20. */
@@ -21,7 +21,14 @@ export function redirect({ maxRedirects = 20, metaRefresh = true }: RedirectOpti
     async fetch(request, next) {
       const response = await next(request);
       if (!("status" in response)) return response;
-      const location = locationOf(request, response, metaRefresh);
+      let location = isFollowed(request, response) ? response.headers.location : undefined;
+      if (response.status === 200 && metaRefresh && !request.auxiliary) {
+        const { refresh } = response.headers;
+        const header = refresh === undefined ? undefined : parseRefresh(refresh);
+        if (header) location = targetOf(header);
+        else if (mayHaveMetaRefresh(response))
+          location = (await import("./refresh/meta.ts")).metaRefreshTarget(response);
+      }
       if (location === undefined) return response;
       const here = new URL(request.url);
       const target = URL.parse(escapeBytes(location), here.href);
@@ -29,10 +36,10 @@ export function redirect({ maxRedirects = 20, metaRefresh = true }: RedirectOpti
       if (response.status === 200 && (!target?.protocol.startsWith("http") || bare(target) === bare(here)))
         return response;
       response.stream?.cancel();
-      if (!target) throw httpError("CRAWL_BAD_REDIRECT", `It redirects to "${location}", which is not a URL`);
+      if (!target) throw refusal("CRAWL_BAD_REDIRECT", `It redirects to "${location}", which is not a URL`);
       if ((request.redirects?.length ?? 0) >= maxRedirects) {
         const start = request.redirects?.[0]?.url ?? request.url;
-        throw httpError(
+        throw refusal(
           "CRAWL_TOO_MANY_REDIRECTS",
           `More than ${maxRedirects} redirects from ${start} (maxRedirects, --max-redirects)`,
         );
@@ -42,15 +49,10 @@ export function redirect({ maxRedirects = 20, metaRefresh = true }: RedirectOpti
   };
 }
 
-function locationOf(
-  { handleStatuses, auxiliary }: Request,
-  response: Response,
-  metaRefresh: boolean,
-): string | undefined {
-  const { status, headers } = response;
-  if (status === 200) return metaRefresh && !auxiliary ? refreshTarget(response) : undefined;
-  const isHandled = typeof handleStatuses === "object" && handleStatuses.includes(status);
-  return REDIRECTS.has(status) && !isHandled ? headers.location : undefined;
+/** Whether a response is a redirect that goes to no handler. */
+export function isFollowed({ handleStatuses }: Request, { status, headers }: Response): boolean {
+  if (!REDIRECTS.has(status) || headers.location === undefined) return false;
+  return !(typeof handleStatuses === "object" && handleStatuses.includes(status));
 }
 
 const bare = (url: URL): string | undefined => url.href.split("#")[0];

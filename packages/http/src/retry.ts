@@ -53,8 +53,14 @@ export function retry(options: RetryOptions): Extension {
 /** A date is read against the server's own clock, which may not be ours. */
 function retryAfterMs({ headers }: Response): number {
   const value = headers["retry-after"]?.trim() ?? "";
-  const waitMs = /^[\d.]+$/.test(value)
-    ? Number(value) * 1000
-    : Date.parse(value) - (Date.parse(headers.date ?? "") || Date.now());
+  const waitMs = /^[\d.]+(?:,|$)/.test(value)
+    ? Number.parseFloat(value) * 1000
+    : parseHttpDate(value) - (parseHttpDate(headers.date ?? "") || Date.now());
   return Math.max(waitMs || 0, 0);
+}
+
+/** HTTP's dates are in GMT, but `Date.parse` reads one that names no zone, such as asctime's, as local time. */
+function parseHttpDate(text: string): number {
+  const hasZone = /:\d\d.*(?:[a-z]|[+-]\d\d:?\d\d)/i.test(text);
+  return Date.parse(hasZone ? text : text + (/\dT\d/.test(text) ? "Z" : " GMT"));
 }

@@ -1,8 +1,11 @@
-import { httpError } from "../errors.ts";
+import type { Request, Response } from "@crawl/core";
+import { refusal } from "../errors.ts";
 import type { Read } from "./codings.ts";
 
+export const MAX_BYTES = 32 * 2 ** 20;
+
 export const tooLarge = (maxBytes: number): Error =>
-  httpError("CRAWL_TOO_LARGE", `The body is over the size limit of ${maxBytes} bytes (maxBytes, --max-bytes)`);
+  refusal("CRAWL_TOO_LARGE", `The body is over the size limit of ${maxBytes} bytes (maxBytes, --max-bytes)`);
 
 /** Fails past `maxBytes`, or with `truncate` ends there. */
 export function limited(read: Read, maxBytes: number, truncate: boolean): Read {
@@ -17,12 +20,9 @@ export function limited(read: Read, maxBytes: number, truncate: boolean): Read {
   };
 }
 
-export async function readAll(read: Read): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for (let chunk = await read(); chunk; chunk = await read()) chunks.push(chunk);
-  return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
-}
+/** Whether the request is content to do without a body that is neither HTML nor XML. */
+export const wantsOnlyMarkup = (request: Request): boolean => request.markupOnly ?? request.handler === null;
 
-/** A reply with no type may be a page. */
-export const mayBeMarkup = (contentType: string | undefined): boolean =>
-  !contentType || /html|[/+]xml\b/i.test(contentType);
+/** Whether the body is left unread if it is large. A reply with no type may be a page. */
+export const isUnwanted = (request: Request, { headers }: Response): boolean =>
+  wantsOnlyMarkup(request) && !/html|[/+]xml\b/i.test(headers["content-type"] || "html");

@@ -1,6 +1,6 @@
 import type { Transform } from "node:stream";
-import { constants, createBrotliDecompress, createInflate, createInflateRaw, type Zlib } from "node:zlib";
-import { httpError } from "../errors.ts";
+import { constants, crc32, createBrotliDecompress, createInflate, createInflateRaw, type Zlib } from "node:zlib";
+import { httpError, refusal } from "../errors.ts";
 
 /** Gives the next piece of a body, or `undefined` at its end. */
 export type Read = () => Promise<Buffer | undefined>;
@@ -71,7 +71,7 @@ async function* through(engine: Transform & Zlib, input: Input): AsyncGenerator<
 const ZLIB = { chunkSize: 4 * constants.Z_DEFAULT_CHUNK };
 const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
-/** Node's Gunzip loses the last of its output if text follows the stream, so RFC 1952's framing is skipped here. */
+/** Node's Gunzip loses the last of its output if text follows the stream, so RFC 1952's framing is read here. */
 async function* gzip(input: Input): AsyncGenerator<Buffer> {
   if (!isGzip(await input.peek(2))) return yield* rest(input);
   do {
@@ -80,7 +80,14 @@ async function* gzip(input: Input): AsyncGenerator<Buffer> {
     if (flags & 4) await input.skip(2 + (await input.peek(2)).readUInt16LE());
     for (const text of [8, 16]) if (flags & text) await input.skip((await input.peek(4096)).indexOf(0) + 1);
     if (flags & 2) await input.skip(2);
-    yield* through(createInflateRaw(ZLIB), input);
+    let checksum = 0;
+    for await (const chunk of through(createInflateRaw(ZLIB), input)) {
+      checksum = crc32(chunk, checksum);
+      yield chunk;
+    }
+    // Browsers read a stream that is complete but for its trailer.
+    const trailer = await input.peek(8);
+    if (trailer.length >= 4 && trailer.readUInt32LE() !== checksum) throw new Error("its checksum does not match");
     await input.skip(8);
   } while (isGzip(await input.peek(2)));
 }
@@ -132,7 +139,7 @@ export function decode(read: Read, contentEncoding: string | undefined): Read {
       ?.toLowerCase()
       .split(/\s*,\s*/)
       .filter((coding) => DECODERS.has(coding)) ?? [];
-  if (codings.length > 5) throw httpError("CRAWL_BAD_CODING", "The reply is compressed more than 5 times over");
+  if (codings.length > 5) throw refusal("CRAWL_BAD_CODING", "The reply is compressed more than 5 times over");
   return codings.reduceRight((source, coding) => {
     const chunks = decoded(coding, new Input(source));
     return async () => (await chunks.next()).value;

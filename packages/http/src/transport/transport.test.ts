@@ -110,7 +110,7 @@ test("connections are kept alive, and one that the server dropped costs neither 
     else socket.resetAndDestroy();
   });
   const { items } = await crawlWith(origin, { retries: 0, plugins: politeness({ perHost: 1, delayMs: 20 }) });
-  expect([pathsOf(items), reuses]).toEqual([["/", "/1", "/2", "/3"], 2]);
+  expect([pathsOf(items), reuses]).toEqual([["/", "/1", "/2", "/3"], 3]);
 });
 
 test("TLS is verified, and HTTP/2 is used only if asked for", async () => {

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { buffer } from "node:stream/consumers";
 import type { Response } from "@crawl/core";
 
 // An entry is one file: a line of JSON, then the decompressed body.
@@ -11,13 +10,19 @@ const FORMAT = 1;
 export interface Head extends Pick<Response, "url" | "status" | "headers"> {
   /** The body may have been left unread, so it serves only a request that asks for no more. */
   partial: boolean;
+  /** The size at which the request had a longer body cut. Older entries lack it. */
+  limit?: number;
+}
+
+export interface Entry extends Head {
+  /** The size of the body. */
+  bytes: number;
+  /** Reads the body, up to `maxBytes`. */
+  read: (maxBytes: number) => AsyncIterable<Uint8Array>;
 }
 
 /** Gives `undefined` if there is no entry, or one that this version cannot read. */
-export async function readEntry(
-  path: string,
-  streamed: boolean,
-): Promise<(Head & Pick<Response, "body" | "stream">) | undefined> {
+export async function readEntry(path: string): Promise<Entry | undefined> {
   try {
     let line = Buffer.alloc(0);
     for await (const chunk of createReadStream(path)) {
@@ -27,12 +32,10 @@ export async function readEntry(
     const start = line.indexOf(10) + 1;
     const { format, ...head } = JSON.parse(line.toString("utf8", 0, start)) as Head & { format: number };
     if (format !== FORMAT) return undefined;
-    if (!streamed) return { ...head, body: await buffer(createReadStream(path, { start })) };
-    const stream = {
-      [Symbol.asyncIterator]: () => createReadStream(path, { start })[Symbol.asyncIterator](),
-      cancel() {},
-    };
-    return { ...head, body: new Uint8Array(), stream };
+    const bytes = (await stat(path)).size - start;
+    const read = (maxBytes: number): AsyncIterable<Uint8Array> =>
+      createReadStream(path, { start, end: start + Math.floor(Math.min(maxBytes, bytes || 1)) - 1 });
+    return { ...head, bytes, read };
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
-import { crawlWith } from "../../../test/engine.ts";
-import { html, pathsOf, serve } from "../../../test/support.ts";
+import { crawlWith } from "../../../../test/engine.ts";
+import { html, pathsOf, serve } from "../../../../test/support.ts";
 
 test("a log-in by POST holds for its own session only", async () => {
   const site = await serve({

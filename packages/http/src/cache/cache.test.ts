@@ -1,7 +1,7 @@
 import { robots } from "@crawl/robots/plugin";
 import { sitemap } from "@crawl/sitemap/plugin";
-import { crawlWith } from "../../../test/engine.ts";
-import { html, pathsOf, scratch, serve, sitemapOf } from "../../../test/support.ts";
+import { crawlWith } from "../../../../test/engine.ts";
+import { html, pathsOf, scratch, serve, sitemapOf } from "../../../../test/support.ts";
 
 test("a second run replays everything but the errors", async () => {
   const site = await serve({

@@ -1,0 +1,38 @@
+import type { Response } from "@crawl/core";
+
+/** A longer wait is a time-out for people who read the page, not a move. */
+const MAX_SECONDS = 30;
+const NEAR_BYTES = 2048;
+
+export interface Refresh {
+  seconds: number;
+  /** As it was written. Empty if the page refreshes itself. */
+  target: string;
+}
+
+/** Reads a Refresh header or a meta tag's content, by the HTML standard's "shared declarative refresh steps". */
+export function parseRefresh(content: string): Refresh | undefined {
+  const [, time, rest = ""] = /^\s*([\d.]+)(?:$|(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?(.*))/is.exec(content) ?? [];
+  if (time === undefined) return undefined;
+  const quote = /^["']/.exec(rest)?.[0];
+  return { seconds: Number.parseInt(time, 10) || 0, target: quote ? (rest.split(quote)[1] ?? "") : rest };
+}
+
+/** Where a refresh sends a browser soon, if anywhere. */
+export const targetOf = (refresh: Refresh | undefined): string | undefined =>
+  refresh?.target && refresh.seconds <= MAX_SECONDS ? refresh.target : undefined;
+
+/** A look at the bytes, which spares nearly every page from being decoded and parsed. */
+export function mayHaveMetaRefresh({ headers, body }: Response): boolean {
+  if (!/html/i.test(headers["content-type"] ?? "html")) return false;
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  const isUtf16 = (bytes[0] ?? 0) >= 0xfe || bytes[1] === 0;
+  const isAt = (start: number, length: number): boolean =>
+    /quiv\s*=\s*["']?(?:refresh|\w*&#)/i.test(bytes.toString("latin1", start, start + length));
+  if (isUtf16 || isAt(0, NEAR_BYTES)) return true;
+  // A search for a rare letter runs at the speed of memory, where one that ignores case reads every byte.
+  for (const part of ["quiv", "QUIV"]) {
+    for (let at = bytes.indexOf(part); at >= 0; at = bytes.indexOf(part, at + 1)) if (isAt(at, 128)) return true;
+  }
+  return false;
+}

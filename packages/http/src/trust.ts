@@ -1,0 +1,46 @@
+import { unescape as percentDecode } from "node:querystring";
+import type { Events } from "@crawl/core";
+
+/** Header names that look like a secret's. */
+export const isCredential = (name: string): boolean => /auth|cookie|token|key|secret|session|password/i.test(name);
+
+/** Whether what was meant for one URL's origin may go to another: the same origin, or its upgrade to https. */
+export const isTrusted = (from: URL, to: URL): boolean =>
+  from.origin === to.origin || (to.protocol === "https:" && from.host === to.host);
+
+const basic = (username: string, password: string): string =>
+  `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
+
+/** The Authorization for a URL's user name and password, if it has either. */
+export const basicOf = ({ username, password }: URL): string | undefined =>
+  username || password ? basic(percentDecode(username), percentDecode(password)) : undefined;
+
+/** The origins that the user named. Only the engine's `seed` event can add one: a request can claim anything. */
+export class Seeds {
+  readonly #origins = new Set<string>();
+  /** By origin, and by URL as well, since two seeds on one origin may name different users. */
+  readonly #authorizations = new Map<string, string>();
+
+  get hasPasswords(): boolean {
+    return this.#authorizations.size > 0;
+  }
+
+  add({ url, credentials }: Events["seed"]): void {
+    const { origin, host, href } = new URL(url);
+    const origins = [origin, `https://${host}`];
+    for (const trusted of origins) this.#origins.add(trusted);
+    if (!credentials) return;
+    const authorization = basic(credentials.username, credentials.password);
+    for (const key of [href, ...origins])
+      if (!this.#authorizations.has(key)) this.#authorizations.set(key, authorization);
+  }
+
+  trusts({ origin }: URL): boolean {
+    return this.#origins.has(origin);
+  }
+
+  /** From the user name and password that a seed was written with. A URL that has its own keeps them. */
+  authorizationFor({ href, origin, username, password }: URL): string | undefined {
+    return username || password ? undefined : (this.#authorizations.get(href) ?? this.#authorizations.get(origin));
+  }
+}
