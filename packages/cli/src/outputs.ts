@@ -3,6 +3,7 @@ import { sep } from "node:path";
 import type { Extension, Result } from "@crawl/core";
 import { exportTo, runTime } from "@crawl/exporters";
 import type { OutputFlags } from "./flags/groups.ts";
+import { checkWritable } from "./side-files.ts";
 
 /** What `-o` asks for. */
 export interface Outputs {
@@ -10,6 +11,8 @@ export interface Outputs {
   plugins: Extension[];
   /** An output's or a side file's real name, with the run's time for `{time}`. It is known once they are set up. */
   pathOf: (name: string) => string;
+  /** A plugin that writes a side file, made for the real name. Its hooks must all come from its `setup`. */
+  sideFile: (name: string | undefined, make: (path: string) => Extension) => Extension[];
   /** The real names of the files and folders, once the run has begun. */
   files: string[];
   /** The earlier files that the run was not allowed to replace. */
@@ -26,6 +29,12 @@ export function outputsOf(
   const { indent, delimiter, bom, escapeFormulas, output = ["-"] } = flags;
   const format = { indent, delimiter: delimiter?.replace("\\t", "\t"), bom, escapeFormulas };
   const time = runTime([...output, ...sideFiles]);
+  const check: Extension = {
+    name: "side-files-check",
+    setup() {
+      for (const name of sideFiles) checkWritable(time.fill(name));
+    },
+  };
   const files: string[] = [];
   const spared: string[] = [];
   function toFile(name: string): Extension {
@@ -44,8 +53,10 @@ export function outputsOf(
     };
   }
   return {
-    plugins: [time, ...output.map((name) => (name === "-" ? exportTo(process.stdout) : toFile(name)))],
+    plugins: [time, check, ...output.map((name) => (name === "-" ? exportTo(process.stdout) : toFile(name)))],
     pathOf: time.fill,
+    sideFile: (name, make) =>
+      name === undefined ? [] : [{ ...make(name), setup: (context) => make(time.fill(name)).setup?.(context) }],
     files,
     spared,
   };
