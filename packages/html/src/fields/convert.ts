@@ -1,9 +1,9 @@
 import { isObject } from "../extract/json-ld.ts";
-import { toMarkdown as pageToMarkdown } from "../markdown.ts";
+import { markdownOf } from "../markdown/convert.ts";
 import type { Slot } from "../parse/outline.ts";
 import { serialize } from "../parse/serialize.ts";
 import { detach } from "../parse/source.ts";
-import { isElement, textOf } from "../parse/tree.ts";
+import { isElement, textOf, treeOf } from "../parse/tree.ts";
 import { innerTextOf } from "../select/inner-text.ts";
 import { readDate } from "../values/date.ts";
 import { follow, jsonIn } from "../values/json.ts";
@@ -73,8 +73,11 @@ const toFile: Convert = (value, page) => {
 };
 
 const toMarkdown: Convert = (value, { source }) => {
-  const body = "tree" in value && isElement(value.match) ? serialize(value.tree, value.match) : textIn(value);
-  return [pageToMarkdown({ url: source.url, body })];
+  if ("tree" in value && isElement(value.match) && !value.tree.xml)
+    return [markdownOf(source, value.tree, [value.match])];
+  // Feeds and JSON hold HTML as text.
+  const tree = treeOf({ body: textIn(value), headers: { "content-type": "text/html" } });
+  return [markdownOf(source, tree, [tree.root])];
 };
 
 function toJson(path: string[]): Convert {
