@@ -14,20 +14,30 @@ import { http } from "@crawl/http";
 import { linkRules } from "@crawl/link-extractor/plugin";
 import { robots } from "@crawl/robots/plugin";
 import { sitemap } from "@crawl/sitemap/plugin";
+import { optionError } from "./check-options.ts";
 import { lifecycle } from "./lifecycle.ts";
 import { redisPlugin, renderPlugin } from "./optional.ts";
-import type { SpiderOptions } from "./options.ts";
+import type { AnyOptions } from "./options.ts";
 import { OWN, withOwn } from "./own-plugins.ts";
 import { pageHandlers } from "./page.ts";
+import { reading } from "./reading.ts";
+import { requestCheck } from "./request-check.ts";
+import { schemaCheck } from "./schema.ts";
 import { statePlugins } from "./state.ts";
 
-/** A spider is these plugins, in this order, on an engine. */
-export async function assemble<Item>(options: SpiderOptions<Item>): Promise<Engine<Item>> {
-  const { startUrls = [], sitemapUrls = [], rules = [], errorHandlers, logger } = options;
-  const followsLinks = rules.length > 0 && (startUrls.length > 0 || rules.some((rule) => rule.follow ?? !rule.handler));
-  const sites = options.discoverSitemaps ? startUrls.map(urlOf) : [];
+/** A spider is these plugins, in this order, on an engine. `startUrls` are absent if they come as a stream. */
+export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: readonly Target[]): Promise<Engine<Item>> {
+  if (!startUrls && options.discoverSitemaps)
+    throw optionError("discoverSitemaps needs all start URLs at once. Give them as an array, or name the sitemapUrls.");
+  const { sitemapUrls = [], rules = [], errorHandlers, logger } = options;
+  const followsLinks =
+    rules.length > 0 && (startUrls?.length !== 0 || rules.some((rule) => rule.follow ?? !rule.handler));
+  const sites = (options.discoverSitemaps && startUrls?.map(urlOf)) || [];
   const builtIn = [
+    requestCheck(rules, () => plugins.flatMap(({ requestOptions = [] }) => requestOptions)),
     pageHandlers(options.handlers),
+    options.schema && schemaCheck(options.schema),
+    reading(options),
     scope(options),
     limits(options),
     politeness(options),
@@ -52,10 +62,11 @@ export async function assemble<Item>(options: SpiderOptions<Item>): Promise<Engi
     rules.length > 0 && linkRules({ rules }),
     lifecycle(options),
     OWN,
-    await statePlugins(options),
+    await statePlugins({ ...options, startUrls }),
     options.redis && (await redisPlugin(options.redis)),
   ].flatMap<Plugin<Item>>((plugin) => plugin || []);
-  return createEngine<Item>({ errorHandlers, logger }).use(withOwn(builtIn, options.plugins?.flat() ?? []));
+  const plugins: Plugin<Item>[] = withOwn(builtIn, options.plugins?.flat() ?? []);
+  return createEngine<Item>({ errorHandlers, logger }).use(plugins);
 }
 
 const urlOf = (target: Target): string | URL => (typeof target === "object" && "url" in target ? target.url : target);

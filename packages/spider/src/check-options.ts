@@ -1,4 +1,5 @@
-import type { SpiderOptions } from "./options.ts";
+import type { AnyOptions } from "./options.ts";
+import { isIterable } from "./start-urls.ts";
 
 // The compiler keeps this complete.
 const KNOWN = {
@@ -14,6 +15,9 @@ const KNOWN = {
   rules: 1,
   handlers: 1,
   errorHandlers: 1,
+  schema: 1,
+  parser: 1,
+  charset: 1,
   plugins: 1,
   handleStatuses: 1,
   autoThrottle: 1,
@@ -63,12 +67,12 @@ const KNOWN = {
   onItem: 1,
   onError: 1,
   onClose: 1,
-} satisfies Record<keyof SpiderOptions<unknown>, 1>;
+} satisfies Record<keyof AnyOptions<unknown>, 1>;
 
 export const optionError = (message: string): Error => Object.assign(new Error(message), { code: "CRAWL_BAD_OPTION" });
 
 /** A mistyped limit or delay would otherwise be ignored without a word. */
-export function checkOptions<Item>(options: SpiderOptions<Item>): void {
+export function checkOptions<Item>(options: AnyOptions<Item>): void {
   const unknown = Object.keys(options).find((name) => !Object.hasOwn(KNOWN, name));
   if (unknown !== undefined) {
     const stem = unknown.replaceAll("_", "").toLowerCase().slice(0, 5);
@@ -77,10 +81,15 @@ export function checkOptions<Item>(options: SpiderOptions<Item>): void {
       `A spider has no option "${unknown}".${similar.length > 0 ? ` Did you mean ${similar.join(" or ")}?` : ""}`,
     );
   }
-  for (const name of ["startUrls", "sitemapUrls", "rules", "plugins"] as const) {
+  for (const name of ["sitemapUrls", "rules", "plugins"] as const) {
     if (!Array.isArray(options[name] ?? [])) throw optionError(`A spider's ${name} must be an array.`);
   }
-  if (!options.startUrls?.length && !options.sitemapUrls?.length) {
+  const { startUrls = [], schema } = options;
+  if (typeof startUrls !== "function" && !isIterable(startUrls))
+    throw optionError("A spider's startUrls must be an array, another iterable, or a function that gives one.");
+  if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function")
+    throw optionError("A spider's schema must be a Standard Schema, such as one of zod, valibot or arktype.");
+  if (Array.isArray(startUrls) && startUrls.length === 0 && !options.sitemapUrls?.length) {
     throw optionError("A spider needs something to start from: give it startUrls or sitemapUrls.");
   }
 }

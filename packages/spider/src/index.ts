@@ -1,6 +1,11 @@
+// These bring the plugins' additions to the types of requests and pages, such as `meta.sitemap` and `page.robots`.
+
 export { LinkExtractor } from "@crawl/link-extractor";
+export type { RobotsOptions } from "@crawl/robots/plugin";
+export type { SitemapOptions } from "@crawl/sitemap/plugin";
 export type { Items } from "./items.ts";
 export type { RenderOptions } from "./optional.ts";
 export type { SpiderOptions } from "./options.ts";
 export type { SpiderPage } from "./page.ts";
-export { defineSpider, type Spider, type SpiderResult } from "./spider.ts";
+export { type DefinedSpider, defineSpider, type Spider, type SpiderResult } from "./spider.ts";
+export type { StartUrlSource } from "./start-urls.ts";

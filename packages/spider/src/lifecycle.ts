@@ -1,10 +1,10 @@
 import type { Failure, Plugin, Result } from "@crawl/core";
 
-/** A spider's callbacks. `onStart` and `onClose` are awaited; an error in the others is a warning. */
+/** A spider's callbacks. All are awaited. An error in `onItem` or `onError` is a warning. */
 export interface Lifecycle<Item> {
   /** Before the first request. If it throws, so does the run. */
   onStart?: (start: { resumed: boolean }) => unknown;
-  /** For each item. To change or drop items, use a plugin's `item` hook. */
+  /** For each item. Calls may overlap, and a page is committed only when its calls have ended. To change or drop items, use a plugin's `item` hook. */
   onItem?: (item: Item) => unknown;
   /** For each URL that was given up on. */
   onError?: (failure: Failure) => unknown;
@@ -18,15 +18,26 @@ export function lifecycle<Item>({ onStart, onItem, onError, onClose }: Lifecycle
     async setup({ resumed }) {
       await onStart?.({ resumed });
       let closed: Result | undefined;
+      const pending: Promise<unknown>[] = [];
+      const track = (returned: unknown): unknown => {
+        if (typeof Object(returned).then !== "function") return undefined;
+        const call = Promise.resolve(returned);
+        pending.push(call);
+        return call;
+      };
+      const settle = (): Promise<unknown> => Promise.allSettled(pending.splice(0));
       return {
+        // As an exporter, a slow callback slows the crawl instead of filling memory.
+        exporter: onItem && { write: settle },
+        afterCrawl: settle,
         on: {
-          item: onItem && (({ item }) => onItem(item)),
-          fail: (failure) => failure.request.auxiliary || onError?.(failure),
+          item: onItem && (({ item }) => track(onItem(item))),
+          fail: (failure) => failure.counted && track(onError?.(failure)),
           close(result) {
             closed = result;
           },
         },
-        dispose: () => closed && onClose?.(closed),
+        dispose: () => settle().then(() => closed && onClose?.(closed)),
       };
     },
   };

@@ -17,18 +17,28 @@ import type { IncrementalOptions } from "@crawl/store";
 import type { Lifecycle } from "./lifecycle.ts";
 import type { RenderOptions } from "./optional.ts";
 import type { SpiderPage } from "./page.ts";
+import type { ReadingOptions } from "./reading.ts";
+import type { Schema } from "./schema.ts";
+import type { StartUrlSource } from "./start-urls.ts";
 
-/** A spider, which also takes the options of the plugins that it is made of. */
-export interface SpiderOptions<Item>
+/**
+ * A spider, which also takes the options of the plugins that it is made of. `Start` is the type of its start URLs, and
+ * `Made` that of what its handlers return, which only a `schema` makes different from `Item`.
+ */
+export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Target[], Made = Item>
   extends ScopeOptions,
+    ReadingOptions,
     PolitenessOptions,
     LimitOptions,
     HttpOptions,
     Lifecycle<Item> {
   /** Shown in the summary. */
   name?: string;
-  /** Pages to start from. They go to `parse` if there is one, and the rules take their links. */
-  startUrls?: readonly Target[];
+  /**
+   * Pages to start from. They go to `parse` if there is one, and the rules take their links. Any iterable but an
+   * array or a set is read as the crawl makes room, and again from its beginning when the crawl resumes.
+   */
+  startUrls?: Start;
   /** Sitemaps, indexes, robots.txt files or site addresses. */
   sitemapUrls?: readonly (string | URL)[];
   /** Also reads the sitemaps of the start URLs' sites, if they have any. Default: false. */
@@ -45,9 +55,11 @@ export interface SpiderOptions<Item>
   sitemapMaxIndexDepth?: number;
   /** Route listed and linked URLs; the first that matches wins. Default: listed URLs go to `parse`, links nowhere. */
   rules?: readonly LinkRule[];
-  handlers?: Record<string, Handler<Item, SpiderPage>>;
-  errorHandlers?: Record<string, ErrorHandler<Item>>;
-  /** Used after the built-in ones. */
+  handlers?: Record<string, Handler<Made, SpiderPage>>;
+  errorHandlers?: Record<string, ErrorHandler<Made>>;
+  /** A Standard Schema, such as zod's, that converts each item. One that does not fit is dropped, with a warning. */
+  schema?: Schema<Item>;
+  /** Used after the built-in ones. One with the name of a built-in one takes its place. */
   plugins?: readonly (Plugin<Item> | readonly Plugin<Item>[])[];
   /** Error statuses that go to the handlers instead of failing; `true` for all. Default: none. */
   handleStatuses?: readonly number[] | boolean;
@@ -74,3 +86,5 @@ export interface SpiderOptions<Item>
   /** Pauses the crawl at once. */
   signal?: AbortSignal;
 }
+
+export type AnyOptions<Item> = SpiderOptions<Item, StartUrlSource>;

@@ -1,59 +1,81 @@
-import type { Handler, Logger, Page, Plugin, RequestOptions, Target } from "@crawl/core";
-import { decode, isHtml, jsonLd, linkResolver, parseXml, type Selection, select } from "@crawl/html";
+import type { Handler, Logger, Page, Plugin, Request, RequestOptions, Target } from "@crawl/core";
+import {
+  decode,
+  type FormOptions,
+  formRequest,
+  isHtml,
+  type JsonLdOptions,
+  jsonLd,
+  linkResolver,
+  parseXml,
+  type Selection,
+  select,
+} from "@crawl/html";
+
+type Address = Target | Selection | null | undefined;
 
 /** What a spider's handler gets: the engine's page, with ways to read it. Nothing is parsed until it is asked for. */
 export interface SpiderPage extends Page, Pick<Selection, "css" | "xpath"> {
+  request: Request & { meta: Record<string, unknown> };
   /** The body, in the charset that a browser would pick. */
   text: () => string;
   json: <T = unknown>() => T;
-  /** The objects in the page's JSON-LD scripts. */
-  jsonLd: () => ReturnType<typeof jsonLd>;
+  /** The objects in the page's JSON-LD scripts, or those of one `type`. */
+  jsonLd: (options?: Omit<JsonLdOptions, "onWarning">) => ReturnType<typeof jsonLd>;
   /** The body as a namespace-aware XML document. */
   xml: () => ReturnType<typeof parseXml>;
-  /** Also takes a selection of links or of their addresses, and resolves them as a browser does. */
-  follow: (
-    targets: Target | Selection | Iterable<Target | Selection | undefined> | undefined,
-    options?: RequestOptions,
-  ) => void;
+  /** Makes an address absolute, as a browser does on this page. */
+  resolve: { (href: string): string; (href: string | null | undefined): string | undefined };
+  /** Also takes a selection of addresses, or of elements with an `href` or `src`, and resolves them as a browser does. */
+  follow: (targets: Address | Iterable<Address>, options?: RequestOptions) => void;
+  /** Sends a form as a browser would. `form` selects it, or anything in it. Default: the form that has the `fields`. */
+  submit: (form?: string | Selection, options?: FormOptions & RequestOptions) => void;
 }
 
 const isSelection = (value: unknown): value is Selection => typeof (value as Partial<Selection>)?.getAll === "function";
 
+/** An element's `href` or `src`, or the text of any other match. */
+function addressOf(match: Selection): string | undefined {
+  const value = match.attr("href") ?? match.attr("src") ?? match.get();
+  return value?.startsWith("<") ? undefined : value;
+}
+
+function targetsOf(given: Address | Iterable<Address>, absolute: (url: string) => string): Target[] {
+  if (given === undefined || given === null) return [];
+  if (typeof given === "string") return [absolute(given)];
+  if (isSelection(given)) return given.map(addressOf).flatMap((address) => targetsOf(address, absolute));
+  if (typeof given === "object" && Symbol.iterator in given)
+    return [...given].flatMap((each) => targetsOf(each, absolute));
+  const { url } = given as { url?: unknown };
+  const resolved = typeof url === "string" ? absolute(url) : undefined;
+  return [resolved === undefined || resolved === url ? given : { ...given, url: resolved }];
+}
+
 /** Adds to the page itself, so that its handler and the link rules share one decoding and one tree. */
 function spiderPage(page: Page, logger: Logger): SpiderPage {
   const { follow } = page;
-  let resolve: ((value: string) => URL | undefined) | undefined;
-  const absolute = (url: string): string => {
-    if (/^https?:\/\/[ -~]*$/.test(url) || !isHtml(page)) return url;
-    resolve ??= linkResolver(page);
-    return resolve(url)?.href ?? url;
-  };
-  const targetsOf = (target: Target | Selection | undefined): (Target | undefined)[] => {
-    if (isSelection(target)) return [...target].flatMap((match) => targetsOf(addressOf(match)));
-    if (typeof target === "string") return [absolute(target)];
-    const url = (target as { url?: unknown } | undefined)?.url;
-    const resolved = typeof url === "string" ? absolute(url) : undefined;
-    return [resolved === undefined || resolved === url ? target : { ...target, url: resolved }];
-  };
+  let resolver: ((value: string) => URL | undefined) | undefined;
+  function resolve(href: string): string {
+    resolver ??= isHtml(page) ? linkResolver(page) : (value) => URL.parse(value, page.url) ?? undefined;
+    return resolver(href)?.href ?? href;
+  }
+  const absolute = (url: string): string => (/^https?:\/\/[ -~]*$/.test(url) ? url : resolve(url));
   const extras: Omit<SpiderPage, keyof Page> & Pick<SpiderPage, "follow"> = {
     css: (selector) => select(page).css(selector),
     xpath: (expression, options) => select(page).xpath(expression, options),
     text: () => decode(page),
     json: () => JSON.parse(decode(page)),
-    jsonLd: () => jsonLd(page, { onWarning: ({ message }) => logger.warn(message) }),
+    jsonLd: (options) =>
+      jsonLd(page, { ...options, onWarning: ({ message }) => logger.warn(message, { url: page.url }) }),
     xml: () => parseXml(page),
-    follow(targets, options) {
-      const many = typeof targets === "object" && targets !== null && Symbol.iterator in targets;
-      follow((many ? [...targets] : [targets]).flatMap(targetsOf), options);
+    resolve: ((href) => (typeof href === "string" ? resolve(href) : undefined)) as SpiderPage["resolve"],
+    follow: (targets, options) => follow(targetsOf(targets, absolute), options),
+    submit(form, { fields, click, ...options } = {}) {
+      const request = formRequest(page, form, { fields, click });
+      follow({ ...request, ...options, headers: { ...request.headers, ...options.headers } });
     },
   };
-  return Object.assign(page, extras);
-}
-
-/** An element's `href`, or the text of any other match. */
-function addressOf(match: Selection): string | undefined {
-  const value = match.attr("href") ?? match.get();
-  return value?.startsWith("<") ? undefined : value;
+  return Object.assign(page, extras) as SpiderPage;
 }
 
 /** A spider's handlers as a plugin, each given a `SpiderPage`. */

@@ -8,6 +8,12 @@ const ECHO_MS = 25;
 /** How long a second signal leaves for saving what is finished. */
 const GRACE_MS = 1000;
 
+/** All running spiders share one listener, since Node warns of a leak from the eleventh on. */
+const listeners = new Set<(signal: Signal) => void>();
+function tellAll(signal: Signal): void {
+  for (const listener of [...listeners]) listener(signal);
+}
+
 /** The first signal pauses, and the second aborts. `stop` ends the watch, and tells which signal came, if any. */
 export function watchSignals(pause: () => void, abort: () => void, logger: Logger): { stop: () => Signal | undefined } {
   let first: { signal: Signal; at: number } | undefined;
@@ -22,10 +28,12 @@ export function watchSignals(pause: () => void, abort: () => void, logger: Logge
       abort();
     }
   }
-  for (const signal of SIGNALS) process.on(signal, listener);
+  if (listeners.size === 0) for (const signal of SIGNALS) process.on(signal, tellAll);
+  listeners.add(listener);
   return {
     stop() {
-      for (const signal of SIGNALS) process.off(signal, listener);
+      listeners.delete(listener);
+      if (listeners.size === 0) for (const signal of SIGNALS) process.off(signal, tellAll);
       clearTimeout(deadline);
       return first?.signal;
     },

@@ -1,9 +1,12 @@
-import type { Logger, Result } from "@crawl/core";
-import { assemble } from "./assemble.ts";
+import type { Logger, Result, Stats } from "@crawl/core";
 import { checkOptions } from "./check-options.ts";
+import type { CheckedNames } from "./handler-names.ts";
 import { collector, type Items, withWriters } from "./items.ts";
-import type { SpiderOptions } from "./options.ts";
+import type { AnyOptions, SpiderOptions } from "./options.ts";
+import { Runs } from "./runs.ts";
+import type { Schema } from "./schema.ts";
 import { type Signal, watchSignals } from "./signals.ts";
+import type { StartUrlSource } from "./start-urls.ts";
 import { summaryOf } from "./summary.ts";
 
 export interface SpiderResult<Item> extends Result {
@@ -14,11 +17,20 @@ export interface SpiderResult<Item> extends Result {
 }
 
 export interface Spider<Item> {
+  /** As they were given, so `startUrls` is an array only if it was given as one. */
   readonly options: Readonly<SpiderOptions<Item>>;
   /** Crawls to the end. `overrides` replace the spider's options for this run, except that `plugins` are added. */
-  start: (overrides?: SpiderOptions<Item>) => Promise<SpiderResult<Item>>;
+  start: (overrides?: SpiderOptions<Item, StartUrlSource>) => Promise<SpiderResult<Item>>;
   /** Yields items as fast as they are read. Leaving the loop stops the crawl. */
-  stream: (overrides?: SpiderOptions<Item>) => AsyncGenerator<Item, Result>;
+  stream: (overrides?: SpiderOptions<Item, StartUrlSource>) => AsyncGenerator<Item, Result>;
+}
+
+/** What `defineSpider` gives: a spider that can be watched and paused while it runs. */
+export interface DefinedSpider<Item> extends Spider<Item> {
+  /** Live counts of the latest run; all zero before the first. */
+  readonly stats: Readonly<Stats>;
+  /** Ends its runs once their requests in flight are finished. With `stateDir`, `start` goes on from there. */
+  pause: () => void;
 }
 
 const STDERR: Logger = {
@@ -27,6 +39,13 @@ const STDERR: Logger = {
   warn: (message) => process.stderr.write(`warning: ${message}\n`),
 };
 
+/** With a `schema`, handlers may return anything, and the items have the schema's type. */
+export function defineSpider<Item, Used extends string = string, Defined extends string = string>(
+  options: SpiderOptions<NoInfer<Item>, StartUrlSource, unknown> & { schema: Schema<Item> } & CheckedNames<
+      Used,
+      Defined
+    >,
+): DefinedSpider<Item>;
 /**
  * Makes a crawler from one object.
  *
@@ -40,22 +59,32 @@ const STDERR: Logger = {
  * await items.toCsv("products.csv");
  * ```
  */
-export function defineSpider<Item = unknown>(options: SpiderOptions<Item>): Spider<Item>;
+export function defineSpider<Item = unknown, Used extends string = string, Defined extends string = string>(
+  options: SpiderOptions<Item, StartUrlSource> & CheckedNames<Used, Defined>,
+): DefinedSpider<Item>;
 /** For handlers whose items have different shapes. */
-export function defineSpider(options: SpiderOptions<unknown>): Spider<unknown>;
-export function defineSpider<Item>(options: SpiderOptions<Item>): Spider<Item> {
+export function defineSpider<
+  Used extends string = string,
+  Defined extends string = string,
+>(options: AnyOptions<unknown> & CheckedNames<Used, Defined>): DefinedSpider<unknown>;
+export function defineSpider<Item>(options: AnyOptions<Item>): DefinedSpider<Item> {
+  const runs = new Runs();
   return {
-    options,
+    options: options as SpiderOptions<Item>,
+    get stats() {
+      return runs.stats;
+    },
+    pause: () => runs.pause(),
     async start(overrides) {
       const settings = merge(options, overrides);
-      const engine = await assemble(settings);
+      const { engine, startUrls } = await runs.prepare(settings);
       const collected = (settings.collect ?? true) ? collector<Item>(settings.stateDir) : undefined;
       if (collected) engine.use(collected.plugin);
       const hurry = new AbortController();
       const signal = AbortSignal.any([hurry.signal, settings.signal ?? []].flat());
       const watch =
         (settings.handleSignals ?? true) ? watchSignals(engine.pause, () => hurry.abort(), settings.logger) : undefined;
-      const result = await engine.run(settings.startUrls, { signal }).finally(() => watch?.stop());
+      const result = await engine.run(startUrls, { signal }).finally(() => watch?.stop());
       for (const line of summaryOf(result, settings)) settings.logger.info(line);
       const stoppedBy = watch?.stop();
       return {
@@ -66,17 +95,19 @@ export function defineSpider<Item>(options: SpiderOptions<Item>): Spider<Item> {
     },
     async *stream(overrides) {
       const settings = merge(options, overrides);
-      return yield* (await assemble(settings)).stream(settings.startUrls, { signal: settings.signal });
+      const { engine, startUrls } = await runs.prepare(settings);
+      // Unlike a listener, `any` never counts towards Node's warning, however many spiders share the signal.
+      return yield* engine.stream(startUrls, { signal: settings.signal && AbortSignal.any([settings.signal]) });
     },
   };
 }
 
 function merge<Item>(
-  options: SpiderOptions<Item>,
-  overrides: SpiderOptions<Item> = {},
-): SpiderOptions<Item> & { logger: Logger } {
+  options: AnyOptions<Item>,
+  overrides: AnyOptions<Item> = {},
+): AnyOptions<Item> & { logger: Logger } {
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
-  const merged: SpiderOptions<Item> = { ...options, ...given };
+  const merged: AnyOptions<Item> = { ...options, ...given };
   checkOptions(merged);
   return {
     ...merged,

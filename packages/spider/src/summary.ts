@@ -1,4 +1,4 @@
-import type { Result } from "@crawl/core";
+import { printable, type Result } from "@crawl/core";
 import type { SpiderOptions } from "./options.ts";
 
 const count = (amount: number, noun: string): string =>
@@ -10,9 +10,10 @@ function breakdown(label: string, counts: Record<string, number>): string[] {
   return parts.length > 0 ? [`${label}: ${parts.join(", ")}`] : [];
 }
 
-function verdict({ completed, paused, reason }: Result): string {
+function verdict({ completed, paused, reason, failure }: Result): string {
   if (completed) return reason === "max-depth" ? "Completed to max-depth" : "Completed";
   if (paused) return "Paused";
+  if (failure) return reason === "no-pages" ? "Failed" : `Failed (${reason})`;
   return reason === "no-pages" ? "Failed, as no page could be fetched" : `Stopped at ${reason}`;
 }
 
@@ -52,6 +53,10 @@ export function summaryOf(
     headline,
     ...breakdown("Failed", failures),
     ...breakdown("Skipped", skipped),
-    ...howToGoOn(result, (stateDir ?? redis) !== undefined && (result.paused || !incremental)),
+    ...Object.entries(result.stats.counts ?? {}).map(
+      ([label, n]) => `${printable(label)}: ${n.toLocaleString("en-US")}`,
+    ),
+    ...(result.failure ? [printable(result.failure)] : []),
+    ...howToGoOn(result, (stateDir ?? redis) !== undefined && (!result.atLimit || !incremental)),
   ];
 }

@@ -1,0 +1,30 @@
+import type { Extension, Request } from "@crawl/core";
+import { charsetOf, type Source } from "@crawl/html";
+
+/** How a spider's pages are turned into text and trees. */
+export interface ReadingOptions {
+  /** `"browser"` builds the tree that a browser's inspector shows, with implied elements such as `tbody`. It is slower. */
+  parser?: Source["parser"];
+  /** Overrides a wrong or missing charset. Default: as a browser would pick it. */
+  charset?: string;
+}
+
+/** Puts the choices on each response, where every reader of the page finds them. */
+export function reading({ parser, charset }: ReadingOptions): Extension[] {
+  if (parser === undefined && charset === undefined) return [];
+  // An unknown name throws here, before any request.
+  charsetOf({ body: "", charset });
+  const marking = (name: string, stage: Extension["stage"], marks: (request: Request) => ReadingOptions): Extension => ({
+    name,
+    stage,
+    async fetch(request, next) {
+      const fetched = await next(request);
+      return "status" in fetched && !request.auxiliary ? Object.assign(fetched, marks(request)) : fetched;
+    },
+  });
+  return [
+    // The charset is that of what the server sends. A browser decodes by it, and gives the page back as UTF-8.
+    marking("reading", "guard", ({ render }) => (render ? { parser } : { parser, charset })),
+    marking("charset", "transport", () => ({ charset })),
+  ];
+}
