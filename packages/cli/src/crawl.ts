@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Result } from "@crawl/core";
 import type { Spider } from "@crawl/spider";
@@ -6,7 +5,7 @@ import type { CrawlFlags } from "./flags/groups.ts";
 import { outputsOf } from "./outputs.ts";
 import { report } from "./report/report.ts";
 import { httpOptions, limitOptions, paceOptions, renderOptions, stateOptions } from "./settings.ts";
-import { checkDistinct, checkWritable, skippedLog } from "./side-files.ts";
+import { checkDistinct, failedList, skippedLog, statsFile, writeStats } from "./side-files.ts";
 import { whyNoItems } from "./terminal/advice.ts";
 import { progress } from "./terminal/progress.ts";
 import { Terminal } from "./terminal/terminal.ts";
@@ -27,14 +26,13 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   // V8 would take the long lives of a sitemap's objects for those of pages, and so hold 50 MB more of garbage.
   setFlagsFromString("--no-allocation-site-pretenuring");
   const { output = ["-"], maxFailureRate = 0.5 } = flags;
-  const sideFiles = [flags.stats, flags.skipped, flags.report].filter((path) => path !== undefined);
+  const sideFiles = [flags.stats, flags.skipped, flags.failed, flags.report].filter((path) => path !== undefined);
   checkDistinct([...output, ...sideFiles]);
   const state = stateOptions(flags, spider.options, about.recipe);
   // An incremental run's changes are given only once, so they are always written.
   const mayReplace = (result: Result): boolean =>
     Boolean(state.incremental) || result.paused || !tooManyFailures(result, maxFailureRate);
-  const { plugins: outputs, files, spared } = outputsOf(flags, mayReplace);
-  for (const path of sideFiles) checkWritable(path);
+  const { plugins: outputs, files, spared, pathOf, sideFile } = outputsOf(flags, mayReplace, sideFiles);
 
   const terminal = new Terminal(flags, output.includes("-"));
   const { items: _, ...result } = await spider.start({
@@ -47,18 +45,27 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
     collect: false,
     plugins: [
       outputs,
-      flags.skipped ? skippedLog(flags.skipped) : [],
-      flags.report ? report(flags.report, about.subject) : [],
+      sideFile(flags.skipped, skippedLog),
+      sideFile(flags.report, (path) => report(path, about.subject)),
+      sideFile(flags.failed, failedList),
+      sideFile(flags.stats, statsFile),
       progress(terminal, flags.verbose ?? false),
     ],
   });
-  if (flags.stats) writeFileSync(flags.stats, `${JSON.stringify(result, null, 2)}\n`);
-  const { reason, stats, completed, paused, signal } = result;
+  const { reason, stats, completed, paused, signal, failure } = result;
+  // The engine's result, which the file has already, does not know of the signal.
+  if (flags.stats && signal) writeStats(pathOf(flags.stats), result);
+  if (failure) {
+    // The summary has said it, unless it was silenced.
+    if (flags.quiet || reason === "closed") terminal.error(failure);
+    if (files.length > 0 && !paused) terminal.info(`Not written: ${files.join(", ")}. Earlier files are as they were.`);
+    return 1;
+  }
   if (reason === "closed" && files.length > 0)
     terminal.warn(`Stdout was closed, so ${files.join(", ")} has only the first items.`);
   if (reason === "closed" || reason === "already-finished") return 0;
   const noPages = !completed && !paused && stats.pages + stats.satisfied === 0;
-  const written = [...(noPages ? [] : files.filter((path) => !spared.includes(path))), ...sideFiles];
+  const written = [...(noPages ? [] : files.filter((path) => !spared.includes(path))), ...sideFiles.map(pathOf)];
   if (written.length > 0) terminal.info(`Wrote ${written.join(", ")}`);
   if (signal && paused) return signal === "SIGINT" ? 130 : 143;
   const advice = stats.items === 0 && whyNoItems(result, { incremental: Boolean(state.incremental), keep: about.keep });

@@ -12,6 +12,7 @@ import {
   stateFlags,
 } from "./flags/groups.ts";
 import { linkFlags } from "./flags/links.ts";
+import { runFlags } from "./flags/run.ts";
 import { EXAMPLES } from "./help.ts";
 
 type Action = (...args: never[]) => Promise<number>;
@@ -47,7 +48,7 @@ export function createProgram(): Command {
   add(
     "run <spider>",
     "run a file's default-exported spider",
-    crawling,
+    [runFlags, ...crawling],
     async () => (await import("./commands/run.ts")).run,
   );
   add(

@@ -1,6 +1,7 @@
-import { closeSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, createWriteStream, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import { dirname, resolve } from "node:path";
-import type { Extension } from "@crawl/core";
+import type { Extension, Result } from "@crawl/core";
 import { messageOf, usageError } from "./usage-error.ts";
 
 export function checkDistinct(paths: string[]): void {
@@ -48,7 +49,7 @@ export function skippedLog(path: string): Extension {
             file = openSync(path, resumed ? "a" : "w");
           },
           skip: ({ url, reason, from }) => reason === "duplicate" || note(url, reason, from),
-          fail: ({ url, reason, request }) => request.auxiliary || note(url, reason, request.from),
+          fail: ({ url, reason, request, counted }) => counted && note(url, reason, request.from),
         },
         dispose() {
           flush();
@@ -59,3 +60,27 @@ export function skippedLog(path: string): Extension {
     },
   };
 }
+
+export const writeStats = (path: string, result: Result): void =>
+  writeFileSync(path, `${JSON.stringify(result, null, 2)}\n`);
+
+/** Writes the result before the state is cleared, so that a failure to do so loses no crawl. */
+export const statsFile = (path: string): Extension => ({
+  name: "stats-file",
+  setup: () => ({ afterCrawl: (result) => writeStats(path, result) }),
+});
+
+/** Lists the failed URLs at the end. Until then they are in the crawl's state, so each is there once after any kill. */
+export const failedList = (path: string): Extension => ({
+  name: "failed-list",
+  setup: ({ storage }) => ({
+    on: {
+      fail: ({ url, reason, request, response, counted }) =>
+        counted && storage.set(url, { url, reason, status: response?.status ?? null, from: request.from ?? null }, request),
+    },
+    afterCrawl: () =>
+      pipeline(async function* () {
+        for await (const [, failure] of storage.entries()) yield `${JSON.stringify(failure)}\n`;
+      }, createWriteStream(path)),
+  }),
+});

@@ -4,6 +4,7 @@ import { crawl } from "../crawl.ts";
 import type { CrawlFlags, ItemFlags, ScopeFlags, SitemapFlags } from "../flags/groups.ts";
 import { addressOf } from "../input/address.ts";
 import { itemOf } from "../item.ts";
+import { isFolder } from "../outputs.ts";
 import { pageReader } from "../reader.ts";
 import { ReaderPool } from "../reader-pool.ts";
 import { sinceFilter } from "../settings.ts";
@@ -26,10 +27,11 @@ export async function site(
   flags: CrawlFlags & ItemFlags & ScopeFlags & SitemapFlags,
 ): Promise<number> {
   const urls = await startUrlsOf(given, flags.urls);
-  const { from, keep, field, markdown } = flags;
+  const { from, keep, field } = flags;
+  const markdown = flags.markdown ?? (flags.output?.some(isFolder) || undefined);
   const isSitemap = (url: string): boolean =>
     from === "sitemap" || (from === "both" && SITEMAP_NAME.test(new URL(url).pathname));
-  const readers = new ReaderPool({ field, markdown }, await pageReader(flags), flags.threads);
+  const readers = new ReaderPool({ field, markdown }, await pageReader({ ...flags, markdown }), flags.threads);
   const fields = fieldWatch(field?.map(([name]) => name) ?? []);
   async function parse(page: Page): Promise<unknown> {
     const isKept = !keep || keep.some((pattern) => pattern.test(page.url));

@@ -98,7 +98,7 @@ export interface ScopeFlags {
 export const scopeFlags = (command: Command): Command =>
   command
     .optionsGroup("Which pages:")
-    .option("--urls <file>", "start URLs, one a line or in a table's column; - for stdin")
+    .option("--urls <file>", "start URLs, one a line, in a table's column, or as JSON Lines with a url; - for stdin")
     .addOption(
       new Option("--from <source>", "where pages are found").choices(["both", "sitemap", "links"]).default("both"),
     )
@@ -135,6 +135,7 @@ export interface OutputFlags {
   escapeFormulas: boolean;
   stats?: string;
   skipped?: string;
+  failed?: string;
   report?: string;
   quiet?: boolean;
   verbose?: boolean;
@@ -146,7 +147,7 @@ export const outputFlags = (command: Command): Command =>
     .optionsGroup("Output:")
     .option(
       "-o, --output <file>",
-      ".jsonl, .json, .csv, .tsv or .xml, with or without .gz; repeatable (default: JSON Lines on stdout)",
+      ".jsonl, .json, .csv, .tsv, .xml (each also .gz), .sqlite, .parquet, or DIR/ for a Markdown file a page; {time} in a name gives each run its own; repeatable (default: JSON Lines on stdout)",
       many(text),
     )
     .option("--indent <n>", "spaces for each level of a .json file", atLeast(0))
@@ -155,6 +156,7 @@ export const outputFlags = (command: Command): Command =>
     .option("--no-escape-formulas", "do not put ' before cells that a spreadsheet would run")
     .option("--stats <file>", "write the result as JSON")
     .option("--skipped <file>", "write each skipped or failed URL and its reason, as JSON Lines")
+    .option("--failed <file>", "write the failed URLs as JSON Lines, which --urls can try again")
     .option("--report <file.html>", "write a page with charts, broken links, redirects and sitemap problems")
     .addOption(new Option("-q, --quiet", "print only errors").conflicts("verbose"))
     .option("-v, --verbose", "print a line for each response and each skipped URL")

@@ -9,7 +9,7 @@ const HEADING = /^(?:page |start )?(?:urls?|address(?:es)?|loc|links?|sites?|dom
 // Invisible characters that come along when an address is copied from a document.
 const PADDING = /^[\s\p{Cf}\p{Cc}]+|[\s\p{Cf}\p{Cc}]+$/gu;
 
-/** Reads addresses from a file, or from stdin if it is `-`: one a line, or in a column of a table. */
+/** Reads addresses from a file, or from stdin if it is `-`: one a line, in a column of a table, or in JSON Lines. */
 export async function readUrlList(path: string, warn: (message: string) => void): Promise<string[]> {
   const name = path === "-" ? "stdin" : path;
   const body = await (path === "-" ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
@@ -17,7 +17,7 @@ export async function readUrlList(path: string, warn: (message: string) => void)
   });
   const text = decode({ body });
   if (text.includes("\0")) throw usageError(`${name} is not text. Save it as a .txt or .csv file, in UTF-8.`);
-  const rows = fromFlag(name, () => rowsOf(text, name));
+  const rows = fromFlag(name, () => (/^\s*\{/m.test(text.slice(0, 4096)) ? recordsOf(text, name) : rowsOf(text, name)));
   const column = columnOf(rows.map(({ cells }) => cells));
   const urls: string[] = [];
   for (const { line, cells } of rows) {
@@ -26,13 +26,31 @@ export async function readUrlList(path: string, warn: (message: string) => void)
     const url = parseAddress(cell);
     if (url) urls.push(url);
     // What comes before the first address is a title or a heading, unless it was meant as an address.
-    else if (urls.length > 0 || /:\/|www\./.test(cell))
+    else if (urls.length > 0 || /:\/|www\.|^\{/.test(cell))
       warn(`Line ${line} of ${name} has no web address, and was left out: ${cells.join(" ")}`);
   }
   return urls;
 }
 
-function rowsOf(text: string, name: string): { line: number; cells: string[] }[] {
+type Row = { line: number; cells: string[] };
+
+/** The `url` of each line of JSON. */
+function recordsOf(text: string, name: string): Row[] {
+  return text.split(/\r\n?|\n/).flatMap((written, index) => {
+    const json = written.replace(PADDING, "");
+    if (!json || json.startsWith("#")) return [];
+    let record: object;
+    try {
+      record = Object(JSON.parse(json));
+    } catch (error) {
+      throw new Error(`line ${index + 1} is not JSON, and ${name} must have one object a line: ${messageOf(error)}`);
+    }
+    const url: unknown = Object.entries(record).find(([key]) => key.toLowerCase() === "url")?.[1];
+    return { line: index + 1, cells: [typeof url === "string" ? url.replace(PADDING, "") : json] };
+  });
+}
+
+function rowsOf(text: string, name: string): Row[] {
   const lines = text.split(/\r\n?|\n/).map((line) => (/^\s*#/.test(line) ? "" : line));
   const delimiter = delimiterOf(
     lines.filter((line) => line.trim()),

@@ -26,10 +26,11 @@ const BY_SKIP: Record<string, string> = {
 
 /** Why a crawl gave no items, and what to try. */
 export function whyNoItems(
-  { stats }: Result,
+  { stats, atLimit }: Result,
   { incremental, keep }: { incremental?: boolean; keep?: unknown },
 ): string {
   if (stats.pages + stats.satisfied > 0) {
+    if (incremental && atLimit) return "No changes so far. The limit ended the run before it had seen every page.";
     if (incremental) return "Nothing has changed since the last run.";
     return `No items. Pages were fetched, but ${keep ? "none matched --keep" : "no handler returned any"}. --verbose lists them.`;
   }

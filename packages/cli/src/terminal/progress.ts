@@ -1,4 +1,4 @@
-import type { Extension, Stats } from "@crawl/core";
+import { type Extension, printable, type Stats } from "@crawl/core";
 import { formatCount, formatSeconds } from "../units.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -10,7 +10,7 @@ const WINDOW_MS = 10_000;
 const doneOf = ({ pages, failed, satisfied }: Stats): number => pages + failed + satisfied;
 
 /** The facts, and if there is room in `columns`, a bar before them. */
-export function progressLine(stats: Stats, rate: number, columns?: number): string {
+export function progressLine(stats: Stats, rate: number, columns?: number, waits: readonly string[] = []): string {
   const { queued, failed } = stats;
   const facts = [
     `${formatCount(doneOf(stats))} done`,
@@ -19,6 +19,11 @@ export function progressLine(stats: Stats, rate: number, columns?: number): stri
     `${formatCount(failed)} failed`,
     ...(rate > 0 ? [`${formatSeconds(queued / rate)} left`] : []),
   ].join(", ");
+  if (waits.length > 0) {
+    const others = waits.length > 1 ? ` (and ${waits.length - 1} more)` : "";
+    const line = `${formatCount(doneOf(stats))} done, ${formatCount(queued)} queued, waiting for ${waits[0]}${others}`;
+    return printable(line).slice(0, columns && columns - 1);
+  }
   if (columns === undefined) return facts;
   const width = Math.min(30, columns - 66);
   const filled = Math.round((width * doneOf(stats)) / (doneOf(stats) + queued || 1));
@@ -32,14 +37,15 @@ export function progress(terminal: Terminal, verbose: boolean): Extension {
     name: "progress",
     setup({ stats, resumed }) {
       const samples = [{ at: performance.now(), done: doneOf(stats) }];
+      const waits = new Map<string, string>();
       function show(): void {
         const now = { at: performance.now(), done: doneOf(stats) };
         const [oldest = now] = samples;
         if (now.at - oldest.at > WINDOW_MS) samples.shift();
         samples.push(now);
         const rate = (1000 * (now.done - oldest.done)) / (now.at - oldest.at);
-        if (terminal.isLive) terminal.status(progressLine(stats, rate, process.stderr.columns || 80));
-        else terminal.info(progressLine(stats, rate));
+        if (terminal.isLive) terminal.status(progressLine(stats, rate, process.stderr.columns || 80, [...waits.values()]));
+        else terminal.info(progressLine(stats, rate, undefined, [...waits.values()]));
       }
       const timer = setInterval(show, terminal.isLive ? LIVE_MS : PLAIN_MS).unref();
       return {
@@ -47,6 +53,8 @@ export function progress(terminal: Terminal, verbose: boolean): Extension {
           start: () =>
             resumed &&
             terminal.info(`Resuming: ${formatCount(doneOf(stats))} done, ${formatCount(stats.queued)} queued`),
+          wait: ({ host, reason }) =>
+            reason === undefined ? waits.delete(host) : waits.set(host, reason.includes(host) ? reason : `${host}: ${reason}`),
           ...(verbose && {
             response: ({ response }) =>
               terminal.debug(`${response.status} ${response.url} (${Math.round(response.latencyMs ?? 0)} ms)`),
