@@ -44,7 +44,11 @@ defineSpider<{ row: unknown }>({
   handlers: {
     parse(page) {
       page.follow(null);
-      page.follow([page.css("a").attr("href"), null], { meta: { category: { id: 1 } }, json: { page: 2 }, follow: true });
+      page.follow([page.css("a").attr("href"), null], {
+        meta: { category: { id: 1 } },
+        json: { page: 2 },
+        follow: true,
+      });
       page.submit("form", { fields: { q: "tea" }, handler: "parse" });
       page.resolve("/a").trim();
       return { row: page.request.meta.row ?? page.request.meta.sitemap?.lastmod ?? page.robots?.noindex };

@@ -1,6 +1,6 @@
 import { closeSync, createWriteStream, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { pipeline } from "node:stream/promises";
 import { dirname, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
 import type { Extension, Result } from "@crawl/core";
 import { messageOf, usageError } from "./usage-error.ts";
 
@@ -76,7 +76,8 @@ export const failedList = (path: string): Extension => ({
   setup: ({ storage }) => ({
     on: {
       fail: ({ url, reason, request, response, counted }) =>
-        counted && storage.set(url, { url, reason, status: response?.status ?? null, from: request.from ?? null }, request),
+        counted &&
+        storage.set(url, { url, reason, status: response?.status ?? null, from: request.from ?? null }, request),
     },
     afterCrawl: () =>
       pipeline(async function* () {

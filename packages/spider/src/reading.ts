@@ -14,7 +14,11 @@ export function reading({ parser, charset }: ReadingOptions): Extension[] {
   if (parser === undefined && charset === undefined) return [];
   // An unknown name throws here, before any request.
   charsetOf({ body: "", charset });
-  const marking = (name: string, stage: Extension["stage"], marks: (request: Request) => ReadingOptions): Extension => ({
+  const marking = (
+    name: string,
+    stage: Extension["stage"],
+    marks: (request: Request) => ReadingOptions,
+  ): Extension => ({
     name,
     stage,
     async fetch(request, next) {

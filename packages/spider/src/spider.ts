@@ -63,10 +63,9 @@ export function defineSpider<Item = unknown, Used extends string = string, Defin
   options: SpiderOptions<Item, StartUrlSource> & CheckedNames<Used, Defined>,
 ): DefinedSpider<Item>;
 /** For handlers whose items have different shapes. */
-export function defineSpider<
-  Used extends string = string,
-  Defined extends string = string,
->(options: AnyOptions<unknown> & CheckedNames<Used, Defined>): DefinedSpider<unknown>;
+export function defineSpider<Used extends string = string, Defined extends string = string>(
+  options: AnyOptions<unknown> & CheckedNames<Used, Defined>,
+): DefinedSpider<unknown>;
 export function defineSpider<Item>(options: AnyOptions<Item>): DefinedSpider<Item> {
   const runs = new Runs();
   return {

@@ -44,7 +44,8 @@ export function progress(terminal: Terminal, verbose: boolean): Extension {
         if (now.at - oldest.at > WINDOW_MS) samples.shift();
         samples.push(now);
         const rate = (1000 * (now.done - oldest.done)) / (now.at - oldest.at);
-        if (terminal.isLive) terminal.status(progressLine(stats, rate, process.stderr.columns || 80, [...waits.values()]));
+        if (terminal.isLive)
+          terminal.status(progressLine(stats, rate, process.stderr.columns || 80, [...waits.values()]));
         else terminal.info(progressLine(stats, rate, undefined, [...waits.values()]));
       }
       const timer = setInterval(show, terminal.isLive ? LIVE_MS : PLAIN_MS).unref();
@@ -54,7 +55,9 @@ export function progress(terminal: Terminal, verbose: boolean): Extension {
             resumed &&
             terminal.info(`Resuming: ${formatCount(doneOf(stats))} done, ${formatCount(stats.queued)} queued`),
           wait: ({ host, reason }) =>
-            reason === undefined ? waits.delete(host) : waits.set(host, reason.includes(host) ? reason : `${host}: ${reason}`),
+            reason === undefined
+              ? waits.delete(host)
+              : waits.set(host, reason.includes(host) ? reason : `${host}: ${reason}`),
           ...(verbose && {
             response: ({ response }) =>
               terminal.debug(`${response.status} ${response.url} (${Math.round(response.latencyMs ?? 0)} ms)`),
