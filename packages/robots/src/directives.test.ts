@@ -20,6 +20,7 @@ test.each([
 test.each([
   ["NoIndex, nofollow", ["noindex", "nofollow"]],
   ["googlebot: noindex, nofollow", []],
+  ["googlebot: noindex\nnofollow", ["nofollow"]],
   ["noarchive, googlebot: noindex, Crawl: nofollow, nosnippet", ["noarchive", "nofollow", "nosnippet"]],
   ["max-image-preview: large, nofollow", ["max-image-preview:large", "nofollow"]],
   [

@@ -23,7 +23,10 @@ export function directiveReader(name: string): (response: Response) => PageRobot
     const contents = /html|^$/i.test(headers["content-type"] ?? "") ? readMeta(body) : [];
     if (!header && contents.length === 0) return { noindex: false, nofollow: false, directives: [] };
 
-    const entries = [...ownEntries(header ?? "", name), ...contents.flatMap(toEntries)];
+    const entries = [
+      ...(header ?? "").split("\n").flatMap((line) => ownEntries(line, name)),
+      ...contents.flatMap(toEntries),
+    ];
     const found = new Set(entries.flatMap(toDirectives));
     return {
       noindex: found.has("noindex") || found.has("none"),
@@ -38,7 +41,7 @@ function toEntries(list: string): string[] {
   return list.toLowerCase().split(SEPARATOR);
 }
 
-/** Repeated headers arrive joined, so a bot's prefix holds until the next prefix. */
+/** A bot's prefix holds until the next prefix or the end of its header. Repeated headers arrive on separate lines. */
 function ownEntries(header: string, name: string): string[] {
   let isOwn = true;
   return toEntries(header).flatMap((entry) => {

@@ -8,7 +8,7 @@ export type Download =
   /** There are no rules. */
   | { outcome: "unavailable"; response?: Response }
   /** There may be rules, so nothing may be fetched. */
-  | { outcome: "unreachable"; cause: string; retryable: boolean; retryAfterMs: number };
+  | { outcome: "unreachable"; cause: string; code?: string; retryable: boolean; retryAfterMs: number };
 
 /** Fetches a robots.txt once. Throws only if the crawl is being abandoned. */
 export async function download(url: string, maxBytes: number, context: Context): Promise<Download> {
@@ -26,11 +26,13 @@ export async function download(url: string, maxBytes: number, context: Context):
     const code = typeof thrown.code === "string" ? thrown.code : "";
     if (code === "CRAWL_TOO_MANY_REDIRECTS") return { outcome: "unavailable" };
     const cause = thrown.message || code || String(error);
-    return { outcome: "unreachable", cause, retryable: !code.startsWith("CRAWL_"), retryAfterMs: 0 };
+    return { outcome: "unreachable", cause, code, retryable: !code.startsWith("CRAWL_"), retryAfterMs: 0 };
   }
 }
 
 function readRetryAfter(value: string): number {
-  const waitMs = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
+  // An HTTP date is in GMT, even in the asctime form, which names no zone.
+  const date = Date.parse(value.replace(/ \d\d:\d\d:\d\d \d{4}$/, "$& GMT"));
+  const waitMs = Number.isNaN(Number(value)) ? date - Date.now() : Number(value) * 1000;
   return waitMs > 0 ? Math.min(waitMs, MAX_RETRY_AFTER_MS) : 0;
 }

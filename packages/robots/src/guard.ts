@@ -33,7 +33,9 @@ export function createGuard(settings: Settings, context: Context): Guard {
 
       const { knowledge } = origin;
       if (knowledge.state === "failed")
-        throw Object.assign(new Error(knowledge.message), { code: "ROBOTS_UNREACHABLE" });
+        throw Object.assign(new Error(knowledge.message, { cause: { code: knowledge.code } }), {
+          code: "ROBOTS_UNREACHABLE",
+        });
       if (knowledge.state === "retrying")
         return { requeue: request, holdMs: Math.max(knowledge.until - Date.now(), 1) };
       // Whoever asks for the file itself wants all of it, so a copy that was cut will not do.

@@ -1,5 +1,5 @@
 import type { Context, Response } from "@crawl/core";
-import { download } from "./download.ts";
+import { type Download, download } from "./download.ts";
 import { type Policy, policyFor } from "./policy.ts";
 import { readRecords } from "./records.ts";
 
@@ -22,7 +22,7 @@ export interface Settings {
 export type Knowledge = { until: number } & (
   | { state: "known"; policy: Policy; delayMs: number }
   | { state: "retrying"; attempts: number }
-  | { state: "failed"; message: string }
+  | { state: "failed"; message: string; code: string | undefined }
 );
 
 /** One origin's robots.txt, for one run. */
@@ -55,7 +55,7 @@ export class Origin {
   async #load(): Promise<Response | undefined> {
     const result = await download(this.#url, this.#settings.maxBytes, this.#context);
     if (result.outcome === "unreachable") {
-      this.knowledge = this.#afterFailure(result.cause, result.retryable, result.retryAfterMs);
+      this.knowledge = this.#afterFailure(result);
       return undefined;
     }
     const policy = result.outcome === "found" ? this.#read(result.response.body) : { rules: [] };
@@ -78,7 +78,7 @@ export class Origin {
     return Math.min(askedMs, maxDelayMs);
   }
 
-  #afterFailure(cause: string, retryable: boolean, retryAfterMs: number): Knowledge {
+  #afterFailure({ cause, code, retryable, retryAfterMs }: Extract<Download, { outcome: "unreachable" }>): Knowledge {
     const before = this.knowledge;
     if (before.state === "known") {
       this.#context.logger.info(`Could not refresh ${this.#url}, so its earlier rules still apply: ${cause}`);
@@ -92,7 +92,7 @@ export class Origin {
     }
     const tries = attempts > 1 ? ` in ${attempts} tries` : "";
     const message = `Could not read ${this.#url}${tries}: ${cause.trim().replace(/\.$/, "")}. Nothing there is fetched until it can be read.`;
-    return { state: "failed", message, until: Date.now() + FAILURE_MEMORY_MS };
+    return { state: "failed", message, code, until: Date.now() + FAILURE_MEMORY_MS };
   }
 
   #warn(message: string): void {

@@ -4,6 +4,7 @@ import { createGuard } from "./guard.ts";
 import { ownName } from "./policy.ts";
 import { checkNumber, MAX_BYTES } from "./records.ts";
 
+export { skipNoindex } from "./skip-noindex.ts";
 export type { PageRobots };
 
 declare module "@crawl/core" {
