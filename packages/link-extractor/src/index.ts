@@ -1,3 +1,3 @@
-export { IGNORED_EXTENSIONS } from "./extensions.ts";
-export { type Link, LinkExtractor } from "./link-extractor.ts";
-export type { LinkExtractorOptions } from "./options.ts";
+export { IGNORED_EXTENSIONS } from "./extract/extensions.ts";
+export { type Link, LinkExtractor } from "./extract/link-extractor.ts";
+export type { LinkExtractorOptions } from "./extract/options.ts";

@@ -1,134 +1,26 @@
-import type { Context, Extension, Match, Page, RequestInit, Route, Rule } from "@crawl/core";
-import { isHtml, type Source } from "@crawl/html";
-import { type Link, LinkExtractor } from "./link-extractor.ts";
+import type { PatternSize } from "./guards/pattern-counts.ts";
+import type { PageLinks } from "./rules/page-links.ts";
+
+export { type CanonicalOptions, canonical } from "./canonical/canonical.ts";
+export { type GuardOptions, guards } from "./guards/guards.ts";
+export { type LinkRule, type LinkRulesOptions, linkRules } from "./rules/link-rules.ts";
+export { type PageLinks, type PageLinksOptions, pageLinks } from "./rules/page-links.ts";
 
 declare module "@crawl/core" {
   interface Page {
     /** Set it to what `pageLinks` gave elsewhere, such as on another thread, and link rules will not parse the page. */
     foundLinks?: PageLinks;
+    /** The absolute URL that the page names as canonical. The `canonical` plugin sets it, after the handler. */
+    canonical?: string;
+    /** Whether it gives items depends on other pages, and it may be fetched once more when that is known. */
+    provisional?: boolean;
   }
-}
-
-/** What a default `LinkExtractor` makes of a page. It is JSON. */
-export interface PageLinks {
-  followable: Link[];
-  /** The URLs that it leaves out for their file extension. */
-  files: string[];
-}
-
-const USUAL = new LinkExtractor();
-const ALL = new LinkExtractor({ denyExtensions: [] });
-
-/** The links that rules with no `LinkExtractor` of their own choose from. */
-export function pageLinks(source: Source): PageLinks {
-  const [followable, all] = [USUAL.extract(source), ALL.extract(source)];
-  if (all.length === followable.length) return { followable, files: [] };
-  const kept = new Set(followable.map(({ url }) => url));
-  return { followable, files: all.map(({ url }) => url).filter((url) => !kept.has(url)) };
-}
-
-/** A rule for links. A `LinkExtractor` in its `match` finds links of its own; other matches filter the usual ones. */
-export interface LinkRule extends Rule {
-  /** Filters or rewrites the links that this rule took from a page. Later rules may take what it leaves out. */
-  processLinks?: (links: Link[], page: Page) => Iterable<Link> | Promise<Iterable<Link>>;
-}
-
-/** What `linkRules` takes. */
-export interface LinkRulesOptions {
-  /** For each URL, the first rule that matches wins. */
-  rules: readonly LinkRule[];
-}
-
-type Extractor = Pick<LinkExtractor, "extract">;
-
-interface CompiledRule {
-  extractors: Extractor[];
-  /** Its `matches` knows only the rule's other matches. */
-  route: Route;
-  processLinks: LinkRule["processLinks"];
-}
-
-// Not instanceof: the extractor may come from another copy of this package.
-const isExtractor = (match: unknown): match is Extractor =>
-  typeof (match as Partial<Extractor>)?.extract === "function";
-const flatten = (match: Match): Match[] => (Array.isArray(match) ? match.flatMap(flatten) : [match]);
-
-function withoutFragment(url: string): string {
-  const hash = url.indexOf("#");
-  return hash < 0 ? url : url.slice(0, hash);
-}
-
-function compile({ processLinks, ...rule }: LinkRule, context: Context): CompiledRule {
-  const matches = rule.match === undefined ? [] : flatten(rule.match);
-  const extractors = (matches as unknown[]).filter(isExtractor);
-  if (extractors.length === 0) return { extractors, route: context.route(rule), processLinks };
-  const others = matches.filter((match) => !isExtractor(match));
-  return { extractors, route: context.route({ ...rule, match: others.length ? others : () => false }), processLinks };
-}
-
-async function processed(links: Link[], page: Page, { processLinks }: CompiledRule): Promise<Iterable<Link>> {
-  if (!processLinks) return links;
-  const copies = links.map((link) => ({ ...link }));
-  const result = await processLinks(copies, page);
-  if (!result) throw new TypeError(`processLinks returned nothing for ${page.url}; return the links to follow, or []`);
-  return result;
-}
-
-async function applyRules(page: Page, rules: CompiledRule[], { followable: usual, files }: PageLinks): Promise<void> {
-  const requests: RequestInit[] = [];
-  const taken = new Set<string>();
-  /** Why each URL is not followed, so far. */
-  const left = new Map<string, string>();
-  const leave = (links: Link[], reason: string) => {
-    for (const { url } of links) left.set(withoutFragment(url), reason);
-  };
-  for (const url of files) left.set(withoutFragment(url), "extension");
-  leave(usual, "no-rule");
-
-  for (const rule of rules) {
-    const links = rule.extractors
-      .flatMap((extractor) => extractor.extract(page))
-      .concat(usual.filter(({ url }) => rule.route.matches(withoutFragment(url))))
-      .filter(({ url }) => !taken.has(withoutFragment(url)));
-    leave(links, "filtered");
-    for (const { url: written, text, nofollow } of await processed(links, page, rule)) {
-      const url = withoutFragment(written);
-      if (taken.has(url)) continue;
-      taken.add(url);
-      const request = rule.route.toRequest({ url, meta: { link: { text, nofollow } } });
-      if (request) {
-        requests.push(request);
-        left.delete(url);
-      } else left.set(url, "filtered");
-    }
+  interface RequestMeta {
+    /** The page is fetched once more for its items, since the page that it names as canonical gave none. */
+    canonicalFailed?: boolean;
   }
-
-  page.follow(requests);
-  for (const reason of new Set(left.values())) {
-    const urls = [...left.keys()].filter((url) => left.get(url) === reason);
-    page.skip(urls, reason);
+  interface Events<Item> {
+    /** At the end of a run: the largest groups of linked URLs that differ only in numbers or query values. */
+    patterns: { largest: PatternSize[] };
   }
-}
-
-/**
- * Follows the links of start pages, and of pages whose rule follows. A link that is not followed is reported as
- * skipped: `no-rule`, `extension` or `filtered`.
- *
- * ```ts
- * engine.use(linkRules({ rules: [{ match: /\/category\// }, { match: /\/p\//, handler: "product" }] }));
- * ```
- */
-export function linkRules({ rules }: LinkRulesOptions): Extension {
-  return {
-    name: "link-rules",
-    setup(context) {
-      const compiled = rules.map((rule) => compile(rule, context));
-      return {
-        async extract(page) {
-          if (!(page.request.meta.follow ?? page.request.seed) || !isHtml(page)) return;
-          await applyRules(page, compiled, page.foundLinks ?? pageLinks(page));
-        },
-      };
-    },
-  };
 }

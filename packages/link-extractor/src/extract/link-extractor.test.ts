@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { IGNORED_EXTENSIONS, LinkExtractor } from "./index.ts";
+import { IGNORED_EXTENSIONS, LinkExtractor } from "../index.ts";
 
 const url = "http://shop.test/a/b";
 const urls = (body, options) =>

@@ -1,15 +1,19 @@
 import type { Source } from "@crawl/html";
-import { linkScanner } from "@crawl/html/links";
+import { type LinkScanner, linkScanner } from "@crawl/html/links";
+import { type Address, addressReader } from "./address.ts";
 import type { Settings } from "./options.ts";
 
 /** A link that is resolved but not yet filtered. */
 export interface Candidate {
-  url: URL;
+  url: Address;
   text: string;
   nofollow: boolean;
 }
 
-type Finder = (source: Source) => readonly Candidate[];
+type Attributes = Record<string, string>;
+type Value = string | null | undefined;
+
+export type Finder = (source: Source) => readonly Candidate[];
 
 const SPACE = "\t\n\f\r ";
 // A hidden property, since what a WeakMap holds outlives V8's quick collections, and is copied by each.
@@ -63,29 +67,32 @@ export function candidateFinder(settings: Settings): Finder {
     xpaths,
   });
 
-  const find: Finder = (source) => {
+  function valuesOf(attributes: Attributes): Value[] {
+    const values = Object.keys(attributes)
+      .filter(wantsAttribute)
+      .map((name) => attributes[name] as string);
+    return processValue ? values.map((value) => processValue(strip ? stripped(value) : value)) : values;
+  }
+  const find = finderOf(scan, valuesOf);
+  return processValue ? find : shared(JSON.stringify([tags, attrs, denyTags, denyAttrs, css, xpaths]), find);
+}
+
+/** Resolves the values that `valuesOf` reads from each element of a scan. */
+export function finderOf(scan: LinkScanner, valuesOf: (attributes: Attributes) => Value[]): Finder {
+  return (source) => {
+    if (!URL.canParse(source.url ?? "")) {
+      throw new TypeError(`Cannot resolve links against "${source.url}": pass { url, body } with an absolute URL`);
+    }
     const { elements, resolve } = scan(source);
-    const local = /^file:/i.test(source.url ?? "");
-    const urls = new Map<string, URL | undefined>();
-    const urlOf = (value: string) => {
-      if (!urls.has(value)) {
-        const url = resolve(value);
-        urls.set(value, local || url?.protocol !== "file:" ? url : undefined);
-      }
-      return urls.get(value);
-    };
+    const addressOf = addressReader(resolve, /^file:/i.test(source.url ?? ""));
     const candidates: Candidate[] = [];
     for (const { attributes, text } of elements) {
       const nofollow = attributes.rel !== undefined && /(^|[\s,])nofollow($|[\s,])/i.test(attributes.rel);
-      for (const name of Object.keys(attributes)) {
-        if (!wantsAttribute(name)) continue;
-        const written = attributes[name] as string;
-        const value = processValue ? processValue(strip ? stripped(written) : written) : written;
-        const url = value === undefined || value === null ? undefined : urlOf(value);
+      for (const value of valuesOf(attributes)) {
+        const url = value === undefined || value === null ? undefined : addressOf(value);
         if (url) candidates.push({ url, text, nofollow });
       }
     }
     return candidates;
   };
-  return processValue ? find : shared(JSON.stringify([tags, attrs, denyTags, denyAttrs, css, xpaths]), find);
 }

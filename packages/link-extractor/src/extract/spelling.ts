@@ -1,3 +1,5 @@
+import type { Address } from "./address.ts";
+
 const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Works on bytes, so a query in a legacy charset survives. */
@@ -15,7 +17,7 @@ function formEncode(text: string): string {
 }
 
 /** One spelling for URLs that differ only in the order of the query, in percent-encoding or in the fragment. */
-export function canonical({ href, pathname, search, protocol }: URL): string {
+export function canonical({ href, pathname, search, protocol }: Address): string {
   const pairs = search
     .slice(1)
     .split("&")

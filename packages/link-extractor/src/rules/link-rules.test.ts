@@ -1,7 +1,7 @@
 import { createEngine } from "@crawl/core";
-import { html, recordingLogger, serve } from "../../../test/support.ts";
-import { LinkExtractor } from "./index.ts";
-import { linkRules } from "./plugin.ts";
+import { html, recordingLogger, serve } from "../../../../test/support.ts";
+import { LinkExtractor } from "../index.ts";
+import { linkRules, pageLinks } from "../plugin.ts";
 
 const transport = {
   name: "transport",
@@ -91,4 +91,19 @@ test("links that were found elsewhere take the place of the page's own", async (
   };
   const { handled } = await crawl({ "/": html("", "/own") }, [{ handler: "a" }], [{ name: "finder", extract }]);
   expect(handled).toEqual(["a /found"]);
+});
+
+test("an app's routes reach the admit hooks, and are one page unless a hook keeps them", async () => {
+  const routes = { "/": html("", "/app#/a", "/app#!b", "/app#top") };
+  const fragments = [];
+  const watcher = { name: "watcher", admit: ({ fragment, seed }) => void (seed || fragments.push(fragment)) };
+  const { handled } = await crawl(routes, [{ match: /app$/, handler: "a" }], [watcher]);
+  expect([fragments, handled]).toEqual([["/a", "!b", undefined], ["a /app"]]);
+});
+
+test("pageLinks takes frames and the next page only if asked", () => {
+  const body = `<link rel="prefetch NEXT" href="/2"><link rel="stylesheet" href="/s"><a href="/a" src="/no">a</a>
+    <iframe src="/i" href="/no"></iframe><iframe src="about:blank"></iframe><iframe src="/f.pdf"></iframe><frame src="/f">`;
+  const paths = (options) => pageLinks({ url: "http://s/", body }, options).followable.map(({ url }) => url.slice(8));
+  expect([paths(), paths({ frames: true }), paths({ next: true })]).toEqual([["/a"], ["/a", "/i", "/f"], ["/2", "/a"]]);
 });

@@ -1,8 +1,9 @@
 import { domainToASCII } from "node:url";
+import type { Address } from "./address.ts";
 import { IGNORED_EXTENSIONS } from "./extensions.ts";
 import type { Settings } from "./options.ts";
 
-type Test = (url: URL) => boolean;
+type Test = (url: Address) => boolean;
 
 const DEFAULT_PORTS: Record<string, string> = { "http:": "80", "https:": "443", "ftp:": "21" };
 
@@ -17,7 +18,7 @@ function onDomain(option: string, written: string): Test {
   };
 }
 
-function hasExtension(written: readonly string[]): Test {
+export function hasExtension(written: readonly string[]): Test {
   const extensions = new Set(written.map((extension) => extension.trim().replace(/^\./, "").toLowerCase()));
   if (extensions.size === 0) return () => false;
   const longest = Math.max(0, ...[...extensions].map(({ length }) => length));
@@ -32,6 +33,8 @@ function hasExtension(written: readonly string[]): Test {
   };
 }
 
+export const isFetchable: Test = ({ protocol }) => /^(https?|ftp|file):$/.test(protocol);
+
 /** Whether a text matches one of the patterns, or there are none. */
 export function allowedBy(patterns: readonly RegExp[], text: string): boolean {
   return patterns.length === 0 || patterns.some((pattern) => pattern.test(text));
@@ -43,7 +46,7 @@ export function urlFilter(settings: Settings): Test {
   const allowed = allowDomains.map((domain) => onDomain("allowDomains", domain));
   const denied = [hasExtension(denyExtensions), ...denyDomains.map((domain) => onDomain("denyDomains", domain))];
   return (url) =>
-    /^(https?|ftp|file):$/.test(url.protocol) &&
+    isFetchable(url) &&
     allowedBy(allow, url.href) &&
     !deny.some((pattern) => pattern.test(url.href)) &&
     (allowed.length === 0 || allowed.some((test) => test(url))) &&

@@ -1,8 +1,9 @@
 import type { Source } from "@crawl/html";
+import type { Address } from "./address.ts";
 import { type Candidate, candidateFinder } from "./candidates.ts";
-import { canonical } from "./canonical.ts";
 import { allowedBy, urlFilter } from "./filter.ts";
 import { type LinkExtractorOptions, type Settings, toSettings } from "./options.ts";
+import { canonical } from "./spelling.ts";
 
 /** A link on a page. */
 export interface Link {
@@ -27,7 +28,7 @@ export interface Link {
 export class LinkExtractor {
   readonly #settings: Settings;
   readonly #find: (source: Source) => readonly Candidate[];
-  readonly #accepts: (url: URL) => boolean;
+  readonly #accepts: (url: Address) => boolean;
 
   /** Throws on an unknown option, or a bad pattern, domain or selector. */
   constructor(options: LinkExtractorOptions = {}) {
@@ -38,9 +39,6 @@ export class LinkExtractor {
 
   /** The page's links, in document order. Values that are no URL, and schemes such as `mailto:`, are left out. */
   extract(source: Source): Link[] {
-    if (!URL.canParse(source.url ?? "")) {
-      throw new TypeError(`Cannot resolve links against "${source.url}": pass { url, body } with an absolute URL`);
-    }
     const { restrictText = [], canonicalize = false, unique = true } = this.#settings;
     const links: Link[] = [];
     const seen = new Set<string>();

@@ -1,0 +1,43 @@
+import type { GuardOptions } from "@crawl/link-extractor/plugin";
+import { type Command, Option } from "commander";
+import { atLeast, many, text } from "./values.ts";
+
+export interface GuardFlags {
+  guards: boolean;
+  ignoreParam?: string[];
+  maxPerPattern?: number;
+}
+
+export const guardFlags = (command: Command): Command =>
+  command
+    .optionsGroup("Duplicates and traps:")
+    .option("--ignore-param <name>", "like utm_source, it makes no new page; * is any text; repeatable", many(text))
+    .addOption(
+      new Option("--max-per-pattern <n>", "of linked URLs that differ only in numbers or query values")
+        .argParser(atLeast(1))
+        .conflicts("redis"),
+    )
+    .addOption(
+      new Option("--no-guards", "also follow repeating paths, sign-out links and tracking parameters").conflicts([
+        "ignoreParam",
+        "maxPerPattern",
+      ]),
+    );
+
+export const guardOptions = ({ guards, ignoreParam, maxPerPattern }: GuardFlags): GuardOptions | false =>
+  guards && { ignoreParams: ignoreParam, maxPerPattern };
+
+export interface IndexFlags {
+  canonicalOnly?: boolean;
+  skipNoindex?: boolean;
+  writeSitemap?: string;
+}
+
+/** The flags that take a search engine's view of pages. */
+export const indexFlags = (command: Command): Command =>
+  command
+    .optionsGroup("Duplicates and traps:")
+    .option("--canonical-only", "a page that names another as canonical gives no item")
+    .option("--skip-noindex", "a noindex page gives no item, but its links are followed")
+    .optionsGroup("Sitemaps:")
+    .option("--write-sitemap <dir>", "list the crawl's indexable, canonical pages in DIR/sitemap.xml");

@@ -1,0 +1,71 @@
+import type { Extension } from "@crawl/core";
+import { isLink, Judge } from "./judge.ts";
+import { paramStripper } from "./params.ts";
+import { PatternWatch } from "./patterns.ts";
+
+/** What `guards` takes. */
+export interface GuardOptions {
+  /** More parameters that do not make a new page, in any letter case. `*` is any text. Default: none. */
+  ignoreParams?: string | readonly string[];
+  /** How many linked URLs are fetched of those that differ only in numbers or query values. Default: all. */
+  maxPerPattern?: number;
+}
+
+const LARGEST = 20;
+/** In the storage of a crawl that began with guards. */
+const BEGUN = "begun";
+
+const refuse = (message: string): never => {
+  throw Object.assign(new TypeError(message), { code: "CRAWL_BAD_OPTION" });
+};
+
+/**
+ * Keeps links from repeating pages, running on for ever or signing the crawler out. Tracking parameters and session
+ * ids make no new page, and other links are skipped as `trap`, `logout` or `pattern`. It judges only links that rules
+ * found, never start URLs or sitemap entries.
+ *
+ * ```ts
+ * engine.use(linkRules({ rules })).use(guards({ ignoreParams: ["sort", "filter_*"], maxPerPattern: 500 }));
+ * ```
+ */
+export function guards({ ignoreParams = [], maxPerPattern, ...others }: GuardOptions = {}): Extension {
+  const names = [ignoreParams].flat();
+  for (const name of Object.keys(others)) refuse(`Guards take ignoreParams and maxPerPattern, not "${name}".`);
+  if (!names.every((name) => typeof name === "string" && /^[^=&]+$/.test(name.trim())))
+    refuse('ignoreParams takes the names of parameters, such as "sort" or "filter_*".');
+  if (maxPerPattern !== undefined && !(maxPerPattern >= 1))
+    refuse(`maxPerPattern must be 1 or more, not ${maxPerPattern}.`);
+  return {
+    name: "guards",
+    stage: "guard",
+    skipReasons: { pattern: { limit: "max-per-pattern" } },
+    async setup(context) {
+      const { storage, resumed, shared, logger } = context;
+      if (shared && maxPerPattern !== undefined)
+        refuse("--max-per-pattern (maxPerPattern) cannot be shared between workers, who count apart. Use --deny.");
+      if (!resumed) storage.set(BEGUN, true);
+      // Such a crawl knows the pages that it has had by their whole URLs, and would now take each for a new one.
+      const beganWithout = resumed && !(await storage.get(BEGUN));
+      if (beganWithout)
+        logger.info("This crawl began without guards, so to its end a tracking parameter makes a new page.");
+      const patterns = new PatternWatch(context, maxPerPattern);
+      await patterns.load();
+      const judge = new Judge(context, paramStripper(names, !beganWithout), patterns);
+      await judge.load();
+      return {
+        admit: (request, page) => (isLink(request) ? judge.admit(request, page) : undefined),
+        fetch: (request, next) =>
+          request.auxiliary || request.meta.canonicalFailed ? next(request) : judge.fetch(request, next),
+        on: {
+          page: ({ page }) => patterns.end(page.request),
+          fail: ({ request }) => patterns.end(request),
+          skip: ({ request }) => request && patterns.end(request),
+        },
+        afterCrawl() {
+          const largest = patterns.counts.largest(LARGEST).filter(({ pages, skipped }) => pages + skipped > 1);
+          context.emit("patterns", { largest });
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import type { Context, Fetched, Next, Page, Request, Skip } from "@crawl/core";
+import type { PatternWatch } from "./patterns.ts";
+import { signsOut } from "./sign-out.ts";
+import { echoingFolder, repeatsItself } from "./traps.ts";
+
+/** In the storage: before the key of each page that was reached under an unjudged URL, and alone if there is any. */
+const REACHED = "reached ";
+
+export const isLink = ({ meta, auxiliary, seed }: Request): boolean => meta.link !== undefined && !auxiliary && !seed;
+
+/** Judges the links of one run. */
+export class Judge {
+  readonly #context: Context;
+  readonly #strip: (url: string) => string;
+  readonly #patterns: PatternWatch;
+  /** Whether any page was reached under an unjudged URL. Most crawls have none, and then need not look. */
+  #anyReached = false;
+  /** The page whose links are coming in. Its URL, since holding the page would keep its body in memory. */
+  #last: { url: string; echoingFolder: string | undefined } | undefined;
+
+  constructor(context: Context, strip: (url: string) => string, patterns: PatternWatch) {
+    this.#context = context;
+    this.#strip = strip;
+    this.#patterns = patterns;
+  }
+
+  async load(): Promise<void> {
+    this.#anyReached = (await this.#context.storage.get(REACHED)) === true;
+  }
+
+  admit(request: Request, page: Page | undefined): Request | Skip | undefined {
+    const { url, meta } = request;
+    if (signsOut(url, request.redirects ? "" : (meta.link?.text ?? ""))) return { skip: "logout" };
+    if (repeatsItself(url) || (page && this.#isEcho(url, page))) return { skip: "trap" };
+    // A request with a key of its own may have a fragment, and is never de-duplicated by its URL.
+    const sameAs = request.key === undefined ? this.#strip(request.sameAs ?? url) : url;
+    return sameAs === url ? undefined : { ...request, sameAs };
+  }
+
+  async fetch(request: Request, next: Next): Promise<Fetched> {
+    if (!isLink(request)) return this.#noteIfReached(request, await next(request));
+    const { storage, keyOf, shared } = this.#context;
+    const mayBeReached = this.#anyReached || (shared && request.sameAs !== undefined);
+    if (mayBeReached && (await storage.get(REACHED + keyOf(request)))) return { skip: "duplicate" };
+    return this.#patterns.fetch(request, this.#strip(request.redirects?.[0]?.url ?? request.url), next);
+  }
+
+  /** A start URL or a sitemap's entry keeps its parameters in its key, so the links to it need another way to know. */
+  #noteIfReached(request: Request, fetched: Fetched): Fetched {
+    const sameAs = this.#strip(request.url);
+    const isPage = "status" in fetched ? fetched.status < 300 : "skip" in fetched && fetched.satisfied;
+    if (sameAs === request.url || !isPage) return fetched;
+    const { storage, keyOf } = this.#context;
+    storage.set(REACHED + keyOf({ ...request, sameAs }), true);
+    if (!this.#anyReached) storage.set(REACHED, true);
+    this.#anyReached = true;
+    return fetched;
+  }
+
+  #isEcho(url: string, page: Page): boolean {
+    if (this.#last?.url !== page.url)
+      this.#last = { url: page.url, echoingFolder: echoingFolder(page.url, page.foundLinks?.followable ?? []) };
+    const folder = this.#last.echoingFolder;
+    return folder !== undefined && url.startsWith(folder) && url.includes("/", folder.length);
+  }
+}

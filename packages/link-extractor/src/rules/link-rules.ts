@@ -1,0 +1,122 @@
+import type { Context, Extension, Match, Page, RequestInit, Route, Rule } from "@crawl/core";
+import { isHtml } from "@crawl/html";
+import type { Link, LinkExtractor } from "../extract/link-extractor.ts";
+import { type PageLinks, pageLinks } from "./page-links.ts";
+
+/** A rule for links. A `LinkExtractor` in its `match` finds links of its own; other matches filter the usual ones. */
+export interface LinkRule extends Rule {
+  /** Filters or rewrites the links that this rule took from a page. Later rules may take what it leaves out. */
+  processLinks?: (links: Link[], page: Page) => Iterable<Link> | Promise<Iterable<Link>>;
+}
+
+/** What `linkRules` takes. */
+export interface LinkRulesOptions {
+  /** For each URL, the first rule that matches wins. */
+  rules: readonly LinkRule[];
+}
+
+type Extractor = Pick<LinkExtractor, "extract">;
+
+interface CompiledRule {
+  extractors: Extractor[];
+  /** Its `matches` knows only the rule's other matches. */
+  route: Route;
+  processLinks: LinkRule["processLinks"];
+}
+
+// Not instanceof: the extractor may come from another copy of this package.
+const isExtractor = (match: unknown): match is Extractor =>
+  typeof (match as Partial<Extractor>)?.extract === "function";
+const flatten = (match: Match): Match[] => (Array.isArray(match) ? match.flatMap(flatten) : [match]);
+
+/**
+ * The page that a link leads to. A fragment such as `#/cart` or `#!cart` may be an app's route, so it is passed on. The
+ * engine drops it, unless a plugin that renders pages keeps it.
+ */
+function pageOf(url: string): string {
+  const hash = url.indexOf("#");
+  return hash < 0 || url[hash + 1] === "/" || url[hash + 1] === "!" ? url : url.slice(0, hash);
+}
+
+/** A rule that knows nothing of routes, such as one that ends in `$`, still matches a link that has one. */
+function matches(route: Route, url: string): boolean {
+  const hash = url.indexOf("#");
+  return route.matches(url) || (hash >= 0 && route.matches(url.slice(0, hash)));
+}
+
+function compile({ processLinks, ...rule }: LinkRule, context: Context): CompiledRule {
+  const all = rule.match === undefined ? [] : flatten(rule.match);
+  const extractors = (all as unknown[]).filter(isExtractor);
+  if (extractors.length === 0) return { extractors, route: context.route(rule), processLinks };
+  const others = all.filter((match) => !isExtractor(match));
+  return { extractors, route: context.route({ ...rule, match: others.length ? others : () => false }), processLinks };
+}
+
+async function processed(links: Link[], page: Page, { processLinks }: CompiledRule): Promise<Iterable<Link>> {
+  if (!processLinks) return links;
+  const copies = links.map((link) => ({ ...link }));
+  const result = await processLinks(copies, page);
+  if (!result) throw new TypeError(`processLinks returned nothing for ${page.url}; return the links to follow, or []`);
+  return result;
+}
+
+async function applyRules(page: Page, rules: CompiledRule[], { followable: usual, files }: PageLinks): Promise<void> {
+  const requests: RequestInit[] = [];
+  const taken = new Set<string>();
+  /** Why each URL is not followed, so far. */
+  const left = new Map<string, string>();
+  const leave = (links: Link[], reason: string) => {
+    for (const { url } of links) left.set(pageOf(url), reason);
+  };
+  for (const url of files) left.set(pageOf(url), "extension");
+  leave(usual, "no-rule");
+
+  for (const rule of rules) {
+    const links = rule.extractors
+      .flatMap((extractor) => extractor.extract(page))
+      .concat(usual.filter(({ url }) => matches(rule.route, pageOf(url))))
+      .filter(({ url }) => !taken.has(pageOf(url)));
+    leave(links, "filtered");
+    for (const { url: written, text, nofollow } of await processed(links, page, rule)) {
+      const url = pageOf(written);
+      if (taken.has(url)) continue;
+      taken.add(url);
+      const request = rule.route.toRequest({ url, meta: { link: { text, nofollow } } });
+      if (request) {
+        requests.push(request);
+        left.delete(url);
+      } else left.set(url, "filtered");
+    }
+  }
+
+  page.follow(requests);
+  for (const reason of new Set(left.values())) {
+    const urls = [...left.keys()].filter((url) => left.get(url) === reason);
+    page.skip(urls, reason);
+  }
+}
+
+/**
+ * Follows the links of start pages, and of pages whose rule follows. A link that is not followed is reported as
+ * skipped: `no-rule`, `extension` or `filtered`.
+ *
+ * ```ts
+ * engine.use(linkRules({ rules: [{ match: /\/category\// }, { match: /\/p\//, handler: "product" }] }));
+ * ```
+ */
+export function linkRules({ rules }: LinkRulesOptions): Extension {
+  return {
+    name: "link-rules",
+    skipReasons: { filtered: { chosen: true }, "no-rule": { chosen: true } },
+    setup(context) {
+      const compiled = rules.map((rule) => compile(rule, context));
+      return {
+        async extract(page) {
+          if (!(page.request.meta.follow ?? page.request.seed) || !isHtml(page)) return;
+          page.foundLinks ??= pageLinks(page);
+          await applyRules(page, compiled, page.foundLinks);
+        },
+      };
+    },
+  };
+}
