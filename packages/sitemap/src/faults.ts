@@ -3,28 +3,52 @@ import type { SitemapWarning } from "./entry.ts";
 /** A document's bytes cannot be read to the end, and fetching them again would not help. */
 export class Unreadable extends Error {}
 
+interface Fault {
+  count: number;
+  example: string | undefined;
+  /** What a reader should hear of it: that entries may be missing, that the file is damaged, or nothing. */
+  weight: "loss" | "damage" | "harmless";
+}
+
 /** Gathers a document's faults, so that one repeated 50,000 times gives one warning. */
 export class Faults {
-  readonly #found = new Map<string, { count: number; incomplete: boolean; example: string | undefined }>();
+  readonly #found = new Map<string, Fault>();
 
   /** Notes a fault that costs no entry. */
-  note(fault: string, example?: string, incomplete = false): void {
-    const known = this.#found.get(fault);
-    if (known) known.count++;
-    else this.#found.set(fault, { count: 1, incomplete, example: example && quote(example) });
+  note(fault: string, example?: string): void {
+    this.#add(fault, example, "damage");
   }
 
   /** Notes a fault that may have cost an entry. */
   lose(fault: string, example?: string): void {
-    this.note(fault, example, true);
+    this.#add(fault, example, "loss");
+  }
+
+  /** Notes a breach of the protocol that is read without doubt, and so gives no warning. */
+  tolerate(fault: string, example?: string): void {
+    this.#add(fault, example, "harmless");
   }
 
   warnings(url: string): SitemapWarning[] {
-    return Array.from(this.#found, ([fault, { count, incomplete, example }]) => {
-      const detail = example ? `: ${example}${count > 1 ? ` and ${count - 1} more` : ""}` : "";
-      return { url, message: `${url} ${fault}${detail}`, incomplete };
-    });
+    return [...this.#found]
+      .filter(([, { weight }]) => weight !== "harmless")
+      .map((found) => ({ url, message: `${url} ${describe(found)}`, incomplete: found[1].weight === "loss" }));
   }
+
+  /** Every fault, as a sentence that lacks its subject. */
+  all(): string[] {
+    return Array.from(this.#found, describe);
+  }
+
+  #add(fault: string, example: string | undefined, weight: Fault["weight"]): void {
+    const known = this.#found.get(fault);
+    if (known) known.count++;
+    else this.#found.set(fault, { count: 1, weight, example: example && quote(example) });
+  }
+}
+
+function describe([fault, { count, example }]: [string, Fault]): string {
+  return example ? `${fault}: ${example}${count > 1 ? ` and ${count - 1} more` : ""}` : fault;
 }
 
 function quote(text: string): string {

@@ -107,3 +107,63 @@ test("a small limit does not wait for every sitemap", async () => {
   expect(paths).toHaveLength(3);
   expect(site.hits.filter(({ path }) => path.startsWith("/s/")).length).toBeLessThan(15);
 });
+
+const listener = (name, heard) => ({ name: `on-${name}`, on: { [name]: (event) => heard.push(event) } });
+
+test("a source is announced when it is asked for, and again if it is read soundly", async () => {
+  const { origin } = await serve({ "/robots.txt": "Sitemap: /a\nSitemap: /b", "/a": urlset(), "/b": "<html>" });
+  const heard = [];
+  await crawl({ urls: [origin] }, listener("source", heard));
+  const paths = (wanted) => pathsOf(heard.filter(({ read }) => read === wanted));
+  expect([paths(false), paths(true)]).toEqual([
+    ["/a", "/b", "/robots.txt"],
+    ["/a", "/robots.txt"],
+  ]);
+});
+
+test("a password reaches the engine as a seed's, and nothing else", async () => {
+  const { origin } = await serve({ "/sitemap.xml": index("/gone", "/s"), "/s": urlset(entry("/a")), "/a": "" });
+  const [seeds, responses] = [[], []];
+  const urls = [origin.replace("//", "//me:secret@")];
+  const { items, warnings } = await crawl({ urls }, listener("seed", seeds), listener("response", responses));
+  expect(seeds[0].credentials).toEqual({ username: "me", password: "secret" });
+  expect([items.length, warnings.length]).toEqual([1, 1]);
+  expect(JSON.stringify([items, warnings, responses.map(({ request }) => request)])).not.toContain("secret");
+});
+
+test("a crawl that its rules left empty has not failed", async () => {
+  const { origin } = await serve({ "/s": urlset(entry("/a")) });
+  const rules = [{ match: "nothing" }];
+  expect(
+    await createEngine({})
+      .use([...http(), sitemap({ urls: [`${origin}/s`], rules })])
+      .run(),
+  ).toMatchObject({ completed: true });
+});
+
+const sound = (more) => urlset(entry("https://site.test/a", more));
+test.each([
+  [
+    "nothing in a sound one",
+    `\uFEFF<?xml version="1.0"?>\n${sound("<lastmod>2024-03-05T10:00+01:00</lastmod>")}`,
+    undefined,
+  ],
+  ["nothing in a feed", "<rss><item><link>/a</link><pubDate>5 Mar 2024</pubDate></item></rss>", undefined],
+  ["a line before the declaration", `\n<?xml version="1.0"?>${sound()}`, /before its XML declaration/],
+  ["a relative URL", urlset(entry("/a")), /relative URL/],
+  ["a long URL", urlset(entry(`https://site.test/${"a".repeat(2030)}`)), /2,048 characters/],
+  ["a time with no zone", sound("<lastmod>2024-03-05T10:00:00</lastmod>"), /W3C date/],
+  ["a changefreq", sound("<changefreq>often</changefreq>"), /changefreq.*often/],
+  ["a priority", sound("<priority>0,5</priority>"), /priority/],
+  ["a bare ampersand", urlset(entry("https://site.test/?a&b")), /&amp;/],
+  ["an index's element", urlset("<sitemap><loc>https://site.test/s</loc></sitemap>"), /mixes|within an index/],
+  ["an index in an index", index("https://site.test/s"), /within an index/],
+  ["a web page", "<html>", /HTML page/],
+  ["too many URLs", "https://site.test/a\n".repeat(50_001), /50,001 URLs/],
+])("the sitemap event names %s", async (_, body, violation) => {
+  const { origin } = await serve((own) => ({ "/top": index(`${own}/s`), "/s": body }));
+  const heard = [];
+  await crawl({ urls: [`${origin}/top`], follow: origin, filter: () => false }, listener("sitemap", heard));
+  const { violations } = heard.find(({ url }) => url.endsWith("/s"));
+  expect(new Set(violations.map((text) => violation?.test(text)))).toEqual(new Set(violation ? [true] : []));
+});

@@ -1,10 +1,12 @@
 import type { Extension, Match, Rule } from "@crawl/core";
 import { failed, type Run, read, reclaim, skipped } from "./crawl/hooks.ts";
-import { FAILED, READ, requestMaker, startWalk, type Walk } from "./crawl/requests.ts";
+import { FAILED, READ, requestMaker, startWalk, type Walk, withCredentialsOf } from "./crawl/requests.ts";
 import type { SitemapEntry } from "./entry.ts";
 import { checkLimits, listOf } from "./options.ts";
 import { MAX_BYTES } from "./read/document.ts";
 import { firstStep, MAX_INDEX_DEPTH, siteStep } from "./walk/discovery.ts";
+
+export { type SitemapWriterOptions, sitemapWriter } from "./write/writer-plugin.ts";
 
 declare module "@crawl/core" {
   interface RequestMeta {
@@ -14,7 +16,10 @@ declare module "@crawl/core" {
     sitemapWalk?: Walk;
   }
   interface Events<Item> {
-    /** A sitemap was read or given up on: how many of each it lists, and what was wrong with it. */
+    /**
+     * A sitemap was read or given up on: how many of each it lists, and the `problems` that were warned of.
+     * `violations` says how it breaks the protocol's limits and syntax, even where all of it was understood.
+     */
     sitemap: { url: string; pages: number; sitemaps: number; problems: string[] };
   }
 }
@@ -52,26 +57,32 @@ export function sitemap(options: SitemapOptions): Extension {
   const { follow, filter, alternateLinks = false, maxBytes = MAX_BYTES, maxIndexDepth = MAX_INDEX_DEPTH } = options;
   checkLimits({ maxBytes, maxIndexDepth });
   const sites = listOf(options.sites);
-  const walks = [
-    ...listOf(options.urls).map((url) => startWalk(firstStep(url), false)),
-    ...sites.map((url) => startWalk(siteStep(url), true)),
+  const starts = [
+    ...listOf(options.urls).map((address) => ({ address, walk: startWalk(firstStep(address), false) })),
+    ...sites.map((address) => ({ address, walk: startWalk(siteStep(address), true) })),
   ];
   return {
     name: "sitemap",
+    skipReasons: { filtered: { chosen: true }, "no-rule": { chosen: true } },
     async setup(context) {
       const rules = options.rules?.length ? options.rules : [{ handler: "parse" }];
       const routes = rules.map((rule) => context.route(rule));
       const follows = listOf(follow).length > 0 ? context.route({ match: follow }).matches : () => true;
       const toRequest = requestMaker(context, maxBytes, options.first);
       const run: Run = { context, toRequest, routes, follows, filter, alternateLinks, maxBytes, maxIndexDepth };
-      await context.add(walks.map(toRequest));
+      await context.add(starts.map(({ address, walk }) => withCredentialsOf(address, toRequest(walk))));
       // Listeners cannot wait, so what they queue is awaited before the crawl may end.
       const adding: Promise<void>[] = [];
       return {
         handlers: { [READ]: (page) => read(run, page) },
         errorHandlers: { [FAILED]: (failure) => failed(run, failure) },
         stage: "guard",
-        fetch: sites.length > 0 ? async (request, next) => reclaim(run, request, await next(request)) : undefined,
+        fetch(request, next) {
+          const step = request.auxiliary ? request.meta.sitemapWalk?.step : undefined;
+          if (step) context.emit("source", { url: step.url, read: false });
+          const mayBeSitemap = sites.length > 0 && request.seed && !request.auxiliary;
+          return mayBeSitemap ? next(request).then((fetched) => reclaim(run, fetched)) : next(request);
+        },
         on: {
           skip(event) {
             for (const request of skipped(run, event)) {

@@ -28,9 +28,12 @@ export async function links(source: string, flags: LinkFlags): Promise<number> {
 }
 
 async function load(source: string, flags: LinkFlags): Promise<Source & { url: string }> {
-  if (isFile(source)) return { url: addressOf(flags.base ?? NOWHERE), body: readFileSync(source) };
+  if (isFile(source)) return { url: withoutCredentials(addressOf(flags.base ?? NOWHERE)), body: readFileSync(source) };
   const url = addressOf(source);
   const response = await fetchOnce({ url }, flags);
-  if (response.status >= 300) throw new Error(`${response.url} answered HTTP ${response.status}.`);
-  return flags.base ? { ...response, url: addressOf(flags.base) } : response;
+  if (response.status >= 300) throw new Error(`${withoutCredentials(response.url)} answered HTTP ${response.status}.`);
+  return { ...response, url: withoutCredentials(flags.base ? addressOf(flags.base) : response.url) };
 }
+
+/** Relative links would inherit them, and be printed. */
+const withoutCredentials = (url: string): string => Object.assign(new URL(url), { username: "", password: "" }).href;

@@ -12,14 +12,14 @@ const MAX_BYTES = 512 * 1024 + 1;
 /** Exits 0 whichever the answer is, and 1 if there is none. */
 export async function robots(address: string, flags: RequestFlags & { productToken: string }): Promise<number> {
   const url = addressOf(address);
-  const file = new URL("/robots.txt", url).href;
-  const { status, body } = await fetchOnce({ url: file, maxBytes: MAX_BYTES, truncate: true }, flags).catch(
-    (error: NodeJS.ErrnoException) => {
-      // RFC 9309 treats a file that redirects without end as missing.
-      if (error.code !== "CRAWL_TOO_MANY_REDIRECTS") throw error;
-      return { status: 302, body: "" };
-    },
-  );
+  const file = `${new URL(url).origin}/robots.txt`;
+  // Unlike `file`, which is printed, this keeps the address's user name and password.
+  const request = { url: new URL("/robots.txt", url).href, maxBytes: MAX_BYTES, truncate: true };
+  const { status, body } = await fetchOnce(request, flags).catch((error: NodeJS.ErrnoException) => {
+    // RFC 9309 treats a file that redirects without end as missing.
+    if (error.code !== "CRAWL_TOO_MANY_REDIRECTS") throw error;
+    return { status: 302, body: "" };
+  });
   if (status >= 500 || status === 429)
     throw new Error(`${file} answers HTTP ${status}, so nothing may be fetched for now.`);
   const rules = parseRobots(status < 300 ? body : "");

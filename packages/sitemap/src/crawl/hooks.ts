@@ -1,4 +1,4 @@
-import type { Context, Events, Failure, Fetched, Follow, Page, Request, RequestInit } from "@crawl/core";
+import type { Context, Events, Failure, Fetched, Follow, Page, RequestInit } from "@crawl/core";
 import { SitemapDocument } from "../read/document.ts";
 import {
   afterAbsence,
@@ -27,12 +27,12 @@ function conclude(
   { context, toRequest }: Run,
   walk: Walk,
   { warnings, next, notFound }: Outcome,
-  listed?: { pages: number; sitemaps: number },
+  listed?: { pages: number; sitemaps: number; violations: string[] },
 ): RequestInit[] {
   const problems = warnings.map(({ message }) => message);
-  if (listed || problems.length > 0)
-    context.emit("sitemap", { url: walk.step.url, pages: 0, sitemaps: 0, ...listed, problems });
-  for (const { message } of warnings) context.logger.warn(message);
+  const event = { url: walk.step.url, pages: 0, sitemaps: 0, violations: [], ...listed, problems };
+  if (listed || problems.length > 0) context.emit("sitemap", event);
+  for (const { message, url } of warnings) context.logger.warn(message, { url });
   if (warnings.some(({ incomplete }) => incomplete)) context.emit("gap", { url: walk.step.url });
   if (notFound) context.logger[walk.optional ? "debug" : "warn"](notFound.message);
   if (!next) return [];
@@ -73,14 +73,19 @@ export async function read(run: Run, page: Page): Promise<void> {
   await router.end();
   const outcome = afterReading(step, document, count);
   if (cutOff) outcome.warnings.push(tooDeep(step.url, run.maxIndexDepth));
-  page.follow(
-    conclude(run, walk, outcome, document.format === "sitemap" ? { pages: count - sitemaps, sitemaps } : undefined),
-  );
+  const isSitemap = document.format === "sitemap";
+  if (isRobots(step) || (isSitemap && (count > 0 || outcome.warnings.length === 0)))
+    run.context.emit("source", { url: step.url, read: true });
+  const { violations } = document;
+  if (isSitemap && sitemaps > 0 && step.depth > 0) violations.push("is an index within an index");
+  // A wrong guess, or a page that was named to stand for its site, never claimed to be a sitemap.
+  const isJudged = isSitemap || (!isRobots(step) && outcome.warnings.length > 0);
+  page.follow(conclude(run, walk, outcome, isJudged ? { pages: count - sitemaps, sitemaps, violations } : undefined));
 }
 
 /** Takes over a start page whose content shows it to be a sitemap. */
-export async function reclaim(run: Run, request: Request, fetched: Fetched): Promise<Fetched> {
-  if (!request.seed || request.auxiliary || !("status" in fetched) || fetched.status !== 200) return fetched;
+export async function reclaim(run: Run, fetched: Fetched): Promise<Fetched> {
+  if (!("status" in fetched) || fetched.status !== 200) return fetched;
   const document = new SitemapDocument(fetched.url);
   await document.read(fetched.body.subarray(0, 8192), run.maxBytes).next();
   if (document.format !== "sitemap") return fetched;
@@ -92,6 +97,7 @@ export async function reclaim(run: Run, request: Request, fetched: Fetched): Pro
 export function failed(run: Run, { request, reason, response, error, follow }: Failure & { follow: Follow }): void {
   const walk = request.meta.sitemapWalk;
   if (!walk) return;
+  run.context.emit("source", { url: walk.step.url, read: false });
   const outcome = afterFailure(walk.step, reason, response !== undefined);
   // While a site's robots.txt cannot be read, a guess at its sitemap would fail in just the same way.
   const isHeld = (error as { code?: unknown } | undefined)?.code === "ROBOTS_UNREACHABLE";
@@ -103,6 +109,7 @@ export function skipped(run: Run, { request, reason }: Events["skip"]): RequestI
   const walk = request?.auxiliary && request.meta.sitemapWalk;
   if (!walk || reason === "duplicate") return [];
   const { step } = walk;
+  run.context.emit("source", { url: step.url, read: false });
   return conclude(
     run,
     walk,

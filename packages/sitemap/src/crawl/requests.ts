@@ -49,3 +49,9 @@ export function requestMaker(context: Context, maxBytes: number, first?: boolean
     };
   };
 }
+
+/** Gives a seed the user name and password of the address that the user named. The engine takes them out again. */
+export function withCredentialsOf(address: string | URL, seed: RequestInit): RequestInit {
+  const { username, password } = new URL(address);
+  return username || password ? { ...seed, url: Object.assign(new URL(seed.url), { username, password }).href } : seed;
+}

@@ -49,6 +49,17 @@ const SOUND = [
     '<rss><item><atom:link href="/no"/><link>/a</link></item><item><guid>https://site.test/b</guid></item></rss>',
     ["/a", "/b"],
   ],
+  [
+    "RSS whose only address is a guid that is said to be no permalink",
+    '<rss><item><guid isPermaLink="false">https://site.test/?p=1</guid></item><item><guid>https://site.test/no</guid><link>/b</link></item></rss>',
+    ["/?p=1", "/b"],
+  ],
+  [
+    "Atom with a base on a link, and several alternates",
+    `<feed xml:base="/x/"><entry xml:base="v1.2/"><link type="application/pdf" href="a.pdf"/>
+    <link type="text/html" xml:base="en/" href="a"/></entry><entry><link type="application/pdf" href="b.pdf"/></entry></feed>`,
+    ["/x/v1.2/en/a", "/x/b.pdf"],
+  ],
   ["Atom", '<feed xml:base="/x/"><entry><source><link href="/no"/></source><link href="a"/></entry></feed>', ["/x/a"]],
 ];
 test.each(SOUND)("reads %s with no warning", async (_, input, paths) => {
@@ -59,6 +70,14 @@ const DAMAGED = [
   ["junk before the root", `Notice: x<br>\n${TWO}`, ["/a", "/b"], /junk before/, false],
   ["junk after the end", `${TWO}<p>${entry("/no")}`, ["/a", "/b"], /junk after/, false],
   ["junk after the gzip stream", concat(gzipSync(TWO), "<!-- cached -->"), ["/a", "/b"], /junk after/, false],
+  [
+    "addresses with no loc",
+    urlset("<url>\n/a?b&amp;c </url>", "<url><lastmod>2024</lastmod><![CDATA[https://site.test/b]]></url>"),
+    ["/a?b&c", "/b"],
+    /not in a <loc>/,
+    false,
+  ],
+  ["bare text that is no whole address", urlset("<url>soon</url><url>/a<b/>c</url><url>/cut"), [], /missing/, true],
   ["no namespace", `<urlset>${entry("/a")}</urlset>`, ["/a"], /namespace/, false],
   ["a bare ampersand", urlset(entry("/a?b=1&copy=2")), ["/a?b=1&copy=2"], /&amp;/, false],
   ["an HTML entity", urlset(entry("/caf&eacute;")), ["/caf%C3%A9"], /HTML entity.*decoded/, false],

@@ -31,7 +31,8 @@ export async function* parseSitemap(
   if (typeof input !== "string" && !ArrayBuffer.isView(input) && !(Symbol.asyncIterator in Object(input))) {
     throw new TypeError("parseSitemap takes a string, a Uint8Array, or a stream such as response.body");
   }
-  const document = new SitemapDocument(String(url));
+  // Warnings, and relative URLs, would repeat a user name and password.
+  const document = new SitemapDocument(String(url).replace(/^(https?:\/\/)[^/?#]*@/i, "$1"));
   for await (const entries of document.read(input, maxBytes)) for (const entry of entries) yield entry;
   for (const warning of document.warnings) onWarning(warning);
 }

@@ -17,6 +17,8 @@ export class TextReader {
   format: "sitemap" | "robots" | "unknown";
   /** The first line that was not understood, while the format is unknown. */
   junk: string | undefined;
+  /** Whether anything, even white space, came before the markup. */
+  hasText = false;
   readonly #source: Source;
   readonly #emit: (entry: SitemapEntry) => void;
   #line = "";
@@ -33,6 +35,7 @@ export class TextReader {
     for (const { 0: mark, index } of chunk.matchAll(/[\r\n]+|</g)) {
       this.#add(chunk.slice(at, index));
       at = index + mark.length;
+      this.hasText ||= mark !== "<";
       if (mark !== "<") this.#endLine();
       else if (this.format !== "unknown" || /^#/.test(this.#line)) this.#add(mark);
       else {
@@ -50,6 +53,7 @@ export class TextReader {
   }
 
   #add(text: string): void {
+    this.hasText ||= text !== "" && text !== "\uFEFF";
     if (this.#line.length < MAX_LINE)
       this.#line = (this.#line ? this.#line + text : text.trimStart()).slice(0, MAX_LINE);
   }

@@ -3,7 +3,19 @@ import type { SitemapDocument } from "../read/document.ts";
 
 /** How deep indexes may nest by default. */
 export const MAX_INDEX_DEPTH = 10;
-const USUAL_PATHS = ["/sitemap.xml", "/sitemap_index.xml", "/sitemap.xml.gz", "/sitemap.txt"];
+/** The names that generators give a sitemap, commonest first. The last two are tried only at a site's root. */
+const USUAL_NAMES = ["sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "wp-sitemap.xml"];
+const ROOT_NAMES = [...USUAL_NAMES, "sitemap.xml.gz", "sitemap.txt"];
+
+/** A search for a site's sitemaps. It takes the first at the root, and the first in the start URL's folder. */
+interface Search {
+  site: string;
+  /** The URLs still to try in the place that is being searched. */
+  guesses: string[];
+  /** Those to try in the start URL's folder, afterwards. */
+  inFolder?: string[];
+  found?: boolean;
+}
 
 /** One document to fetch, with all that is needed to go on from it. It is JSON. */
 export interface Step {
@@ -12,8 +24,7 @@ export interface Step {
   role: "named" | "robots" | "guess" | "listed";
   /** How many indexes led here. */
   depth: number;
-  /** While a site is searched for a sitemap: its address, and the URLs still to try. */
-  search?: { site: string; guesses: string[] };
+  search?: Search;
 }
 
 /** What follows from a step, besides its entries. */
@@ -26,17 +37,30 @@ export interface Outcome {
 
 const warning = (url: string, message: string, incomplete = true): SitemapWarning => ({ url, message, incomplete });
 
+/** Steps are stored and printed, so they hold no user name or password. */
 function toAddress(address: string | URL): URL {
   const url = URL.canParse(String(address)) ? new URL(address) : undefined;
-  if (url?.protocol === "http:" || url?.protocol === "https:") return url;
-  throw new TypeError(`Cannot look for sitemaps at "${address}": give a full URL, such as https://example.com`);
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+    const shown = String(address).replace(/[^/]*@/, "");
+    throw new TypeError(`Cannot look for sitemaps at "${shown}": give a full URL, such as https://example.com`);
+  }
+  url.username = url.password = "";
+  return url;
 }
 
-/** The first step for a site, whatever path its address has. */
+/** `/docs`, `/docs/` and `/docs/index.html` are all in `/docs/`. */
+function folderOf(site: string): URL {
+  const { pathname, origin } = new URL(site);
+  return new URL(`${origin}${pathname.replace(/\/(?:[^/]*\.[a-z]\w*)?$/i, "")}/`);
+}
+
+/** The first step for a site, from the address of any page on it. */
 export function siteStep(address: string | URL): Step {
   const site = toAddress(address).href;
-  const guesses = USUAL_PATHS.map((path) => new URL(path, site).href);
-  return { url: new URL("/robots.txt", site).href, role: "robots", depth: 0, search: { site, guesses } };
+  const folder = folderOf(site);
+  const guesses = ROOT_NAMES.map((name) => `${folder.origin}/${name}`);
+  const inFolder = folder.pathname === "/" ? [] : USUAL_NAMES.map((name) => folder.href + name);
+  return { url: `${folder.origin}/robots.txt`, role: "robots", depth: 0, search: { site, guesses, inFolder } };
 }
 
 /** The first step for a bare address, a robots.txt or a sitemap. */
@@ -68,11 +92,18 @@ export const tooDeep = (url: string, maxIndexDepth: number): SitemapWarning =>
 /** Goes on with a site's search, after a step that found nothing. */
 export function afterAbsence({ search }: Step): Outcome {
   if (!search) return { warnings: [] };
-  const { site } = search;
+  const next = nextGuess(search);
+  if (next || search.found) return { warnings: [], next };
+  const { pathname } = folderOf(search.site);
+  const places = `${ROOT_NAMES.map((name) => `/${name}`).join(", ")}${pathname === "/" ? "" : `, or under ${pathname}`}`;
+  const message = `No sitemap was found for ${search.site}, in its robots.txt or at ${places}`;
+  return { warnings: [], notFound: warning(search.site, message, false) };
+}
+
+function nextGuess(search: Search): Step | undefined {
   const [url, ...guesses] = search.guesses;
-  if (url) return { warnings: [], next: { url, role: "guess", depth: 0, search: { site, guesses } } };
-  const message = `No sitemap was found for ${site}, in its robots.txt or at ${USUAL_PATHS.join(", ")}`;
-  return { warnings: [], notFound: warning(site, message, false) };
+  if (url) return { url, role: "guess", depth: 0, search: { ...search, guesses } };
+  return search.inFolder && nextGuess({ ...search, guesses: search.inFolder, inFolder: undefined });
 }
 
 /** After a step that was given up on. A server that does not answer at all is spared further guesses. */
@@ -85,7 +116,8 @@ export function afterFailure(step: Step, reason: string, answered: boolean): Out
 export function afterReading(step: Step, document: SitemapDocument, count: number): Outcome {
   const { format, warnings } = document;
   const { url, role } = step;
-  if (format === "sitemap" || count > 0) return { warnings };
+  if (format === "sitemap" || count > 0)
+    return { warnings, next: step.search && nextGuess({ ...step.search, guesses: [], found: true }) };
   if (role === "guess" && !document.broken) return afterAbsence(step);
   if (step.search) return { ...afterAbsence(step), warnings };
   if (format === "robots") return { warnings: [...warnings, warning(url, `${url} lists no sitemap`, false)] };

@@ -14,7 +14,9 @@ export class StatusError extends Error {
     super(`status ${status}`);
     this.status = status;
     const after = headers.get("retry-after") ?? "";
-    this.retryAfterMs = (/^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now()) || 0;
+    // An HTTP date is in GMT, even in the asctime form, which names no zone.
+    const date = Date.parse(after.replace(/ \d\d:\d\d:\d\d \d{4}$/, "$& GMT"));
+    this.retryAfterMs = (/^\d+$/.test(after) ? Number(after) * 1000 : date - Date.now()) || 0;
   }
 }
 

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from "node:querystring";
 import manifest from "../../package.json" with { type: "json" };
 import type { SitemapWarning } from "../entry.ts";
 import { listOf } from "../options.ts";
@@ -43,9 +44,16 @@ export function matcher(follow: WalkOptions["follow"]): (url: string) => boolean
 const CREDENTIAL = /auth|cookie|token|key|secret|session|password/i;
 
 /** Gives the headers for a URL. A sitemap may point at any host, which must not get the user's credentials. */
-export function headersFor(given: WalkOptions["headers"], starts: string[]): (url: string) => Record<string, string> {
+export function headersFor(
+  given: WalkOptions["headers"],
+  starts: readonly (string | URL)[],
+): (url: string) => Record<string, string> {
   const all = { "user-agent": `crawl-sitemap/${manifest.version}`, ...Object.fromEntries(new Headers(given)) };
   const harmless = Object.fromEntries(Object.entries(all).filter(([name]) => !CREDENTIAL.test(name)));
-  const origins = new Set(starts.map((start) => new URL(start).origin));
-  return (url) => ({ ...(origins.has(new URL(url).origin) ? all : harmless) });
+  const byOrigin = new Map<string, Record<string, string>>();
+  for (const { origin, username, password } of starts.map((start) => new URL(start))) {
+    const authorization = `Basic ${Buffer.from(percentDecode(`${username}:${password}`)).toString("base64")}`;
+    byOrigin.set(origin, username || password ? { authorization, ...all } : (byOrigin.get(origin) ?? all));
+  }
+  return (url) => ({ ...(byOrigin.get(new URL(url).origin) ?? harmless) });
 }

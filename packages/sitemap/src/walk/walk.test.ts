@@ -34,7 +34,33 @@ test("goes from robots.txt through indexes, and ends cycles, also through redire
 test("tries the usual paths in silence, and stops at the first sitemap", async () => {
   const { paths, warnings, site } = await walk({ "/sitemap_index.xml": urlset("/a"), "*": "<html>Home" }, "/docs/");
   expect([paths, warnings]).toEqual([["/a"], []]);
-  expect(site.hits.map(({ path }) => path)).toEqual(["/docs/", "/robots.txt", "/sitemap.xml", "/sitemap_index.xml"]);
+  expect(site.hits.map(({ path }) => path)).toEqual([
+    "/docs/",
+    "/robots.txt",
+    "/sitemap.xml",
+    "/sitemap_index.xml",
+    ...["sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "wp-sitemap.xml"].map((name) => `/docs/${name}`),
+  ]);
+});
+
+test.each(["/docs/v1.2", "/docs/v1.2/", "/docs/v1.2/index.html?a"])(
+  "from %s, the folder's sitemap is read besides the site's",
+  async (path) => {
+    const routes = { "/wp-sitemap.xml": urlset("/a"), "/docs/v1.2/sitemap-index.xml": urlset("/b"), [path]: "<html>" };
+    expect(await walk(routes, path)).toMatchObject({ paths: ["/a", "/b"], warnings: [] });
+    const listing = { ...routes, "/robots.txt": "Sitemap: /wp-sitemap.xml" };
+    expect(await walk(listing, path)).toMatchObject({ paths: ["/a", "/b"], warnings: [] });
+  },
+);
+
+test("a password in the address is sent to its origin, and printed nowhere", async () => {
+  const other = await serve({});
+  const site = await serve({ "/sitemap.xml": index("/gone", `${other.origin}/gone`) });
+  const warnings = [];
+  await toArray(walkSitemaps(site.origin.replace("//", "//me:s%40cret@"), { onWarning: (one) => warnings.push(one) }));
+  expect(site.hits.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Basic ${btoa("me:s@cret")}`));
+  expect(other.hits[0].headers.authorization).toBeUndefined();
+  expect([warnings.length, JSON.stringify(warnings)]).toEqual([2, expect.not.stringContaining("cret")]);
 });
 
 test("a site with no sitemap differs from an empty sitemap", async () => {

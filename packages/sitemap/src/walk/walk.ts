@@ -44,10 +44,7 @@ export async function* walkSitemaps(
   const follows = matcher(options.follow);
   const queue = listOf(start).map(firstStep);
   const seen = new Set<string>();
-  const headers = headersFor(
-    options.headers,
-    queue.map(({ url }) => url),
-  );
+  const headers = headersFor(options.headers, listOf(start));
   for (const step of queue) {
     if (seen.has(step.url)) continue;
     seen.add(step.url);

@@ -1,17 +1,18 @@
 import type { SitemapEntry } from "../entry.ts";
+import { FREQUENCIES, W3C_DATE } from "../protocol.ts";
 import { parseDate } from "../values/date.ts";
 import type { Source } from "./element.ts";
 import { toUrl } from "./values.ts";
 
 const field = (name: string, value: string): string => `(?:<${name}>(${value})</${name}>\\s*)`;
 const PLAIN_ENTRY = new RegExp(
-  `<url>\\s*${field("loc", "[^<&\\s]{1,8192}")}${field("lastmod", "[\\dTZ:.+-]{4,40}")}?` +
-    `${field("changefreq", "[a-z]{1,12}")}?${field("priority", "0\\.\\d{1,9}|1\\.0|[01]")}?</url>\\s*`,
+  `<url>\\s*${field("loc", "https?://[^<&\\s]{1,8000}")}${field("lastmod", W3C_DATE)}?` +
+    `${field("changefreq", FREQUENCIES.join("|"))}?${field("priority", "0\\.\\d{1,9}|1\\.0|[01]")}?</url>\\s*`,
   "y",
 );
 
 /**
- * Reads a `<url>` in the form that most have, at `at`, in one step: several times faster than tag by tag, with the
+ * Reads a `<url>` in the sound form that most have, at `at`, in one step: several times faster than tag by tag, with the
  * same result. Gives its length, or 0 if it has another form.
  */
 export function readPlainEntry(text: string, at: number, source: Source, emit: (entry: SitemapEntry) => void): number {

@@ -24,7 +24,9 @@ export class RecordBuilder {
     const parent = this.#open.at(-1);
     this.#characters += attributes.length;
     if (parent) {
-      parent.spoiled = true;
+      // An entry's own text may be its address, beside its elements. In any other element, markup breaks the value.
+      if (parent === this.record) parent.text += " ";
+      else parent.spoiled = true;
       if (++this.#elements > MAX_ELEMENTS || this.#characters > MAX_TEXT || this.#open.length >= MAX_DEPTH) {
         this.#faults.note("has an entry that is too large or too deeply nested to be read in full");
         return;

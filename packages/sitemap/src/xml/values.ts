@@ -10,7 +10,8 @@ export function toUrl(text: string, source: Source, vital = false): string | und
   if (source.origin && isNormal(text, source.origin)) return copy(text);
   const url = source.declaresEntities && /&[\w.-]+;/.test(text) ? undefined : resolveLocation(text, source.base);
   if (url) source.origin = url.slice(0, url.indexOf("/", "https://".length) + 1);
-  else if (text) source.faults.note(vital ? locationFault(text) : "has an unusable URL within an entry", text, vital);
+  else if (text && vital) source.faults.lose(locationFault(text), text);
+  else if (text) source.faults.note("has an unusable URL within an entry", text);
   return url;
 }
 

@@ -1,8 +1,9 @@
 import type { SitemapEntry } from "../entry.ts";
 import { attributesOf, type Source } from "./element.ts";
+import { fromFeed, withBase } from "./feeds.ts";
 import { readPlainEntry } from "./plain-entry.ts";
 import { RecordBuilder } from "./record-builder.ts";
-import { fromFeed, fromSitemap, withBase } from "./records.ts";
+import { fromSitemap } from "./records.ts";
 import type { MarkupListener } from "./scanner.ts";
 
 const ROOTS = new Set(["urlset", "sitemapindex", "rss", "rdf", "feed"]);
@@ -19,6 +20,7 @@ export class XmlReader implements MarkupListener {
   #isFeed = false;
   #inHtml = false;
   #junk = false;
+  #started = false;
 
   constructor(source: Source, emit: (entry: SitemapEntry) => void) {
     this.#source = source;
@@ -34,6 +36,8 @@ export class XmlReader implements MarkupListener {
 
   open(tag: string, attributes: string): void {
     if (tag[0] === "!" || tag[0] === "?") {
+      if (tag === "?xml" && this.#started) this.#source.faults.tolerate("has something before its XML declaration");
+      this.#started = true;
       if (tag === "!entity") this.#source.declaresEntities = true;
       if (tag === "!doctype" && !this.#root && /^\s*html/i.test(attributes)) this.#outside("html", "html", "");
       return;
@@ -48,6 +52,8 @@ export class XmlReader implements MarkupListener {
       }
       builder.open(tag, name, attributes);
     } else if (this.#isFeed ? name === "item" || name === "entry" : name === "url" || name === "sitemap") {
+      if (!this.#isFeed && (name === "url") !== this.#root.endsWith("urlset"))
+        this.#source.faults.tolerate("mixes the elements of a <urlset> and a <sitemapindex>");
       builder.open(tag, name, attributes);
     } else if (name === "loc") this.#source.faults.lose("has a <loc> outside any entry, which was left out");
   }
@@ -62,6 +68,7 @@ export class XmlReader implements MarkupListener {
   }
 
   text(text: string): void {
+    this.#started ||= text !== "";
     if (this.#builder.record) this.#builder.text(text);
     else if (!this.#root) this.#junk ||= text.trim() !== "";
     else if (!this.#isFeed && text.trim()) this.#source.faults.lose("has text outside any entry, which was left out");
