@@ -3,13 +3,11 @@ import { linkResolver } from "../links.ts";
 import type { Slot } from "../parse/outline.ts";
 import { detach, nameOf, type Source } from "../parse/source.ts";
 import { isNode, type Match, type Tree, textOf } from "../parse/tree.ts";
-import { dropControls } from "./clean/controls.ts";
-import { dropHidden } from "./clean/hidden.ts";
+import { cleanUp } from "./clean/clean.ts";
 import { placeStreamed } from "./clean/streamed.ts";
-import { labelTabs } from "./clean/tabs.ts";
 import { keepMainContent } from "./content/main.ts";
 import { measure } from "./measure.ts";
-import { copyOf, makeNode, type Node } from "./nodes.ts";
+import { copyOf, type Node } from "./node.ts";
 import { type Page, Writer } from "./write/writer.ts";
 
 /** With these limits, converting a page fits in a heap of 1 GB. */
@@ -56,15 +54,10 @@ function pageOf(source: Source, tree: Tree): Page {
   };
 }
 
-/** A copy of an element with only what a reader sees in it. */
-function readable(tree: Tree, slot: Slot, excluded: ReadonlySet<Slot>): Node {
+function measuredCopy(tree: Tree, slot: Slot, excluded: ReadonlySet<Slot>): Node {
   const root = copyOf(tree, slot, excluded);
   if (root.name === "code" && slot.parent?.tag?.name === "pre") root.name = "pre";
-  placeStreamed(root);
-  measure(root);
-  labelTabs(root);
-  dropHidden(root);
-  dropControls(root);
+  if (tree.derived(placeStreamed, () => tree.mayHave("template"))) placeStreamed(root);
   measure(root);
   return root;
 }
@@ -77,7 +70,7 @@ function titleOf(tree: Tree): string {
 /** The page's main content as Markdown. */
 export function mainMarkdownOf(source: Source, tree: Tree, excluded = NO_SLOTS): string {
   checkSize(source, tree);
-  const root = readable(tree, tree.at(0) as Slot, excluded);
+  const root = measuredCopy(tree, tree.at(0) as Slot, excluded);
   keepMainContent(root, { url: source.url, title: titleOf(tree), markup: tree.markup });
   const writer = new Writer(pageOf(source, tree));
   writer.write(root);
@@ -91,12 +84,14 @@ export function markdownOf(source: Source, tree: Tree, matches: readonly Match[]
   let written: Slot | undefined;
   for (const match of matches) {
     if (!isNode(match) || "data" in match) {
-      writer.write({ ...makeNode("p"), children: [textOf(tree, match)] });
+      writer.paragraph(textOf(tree, match));
       continue;
     }
     const slot = tree.slotOf(match);
     if (excluded.has(slot) || (written && slot.index >= written.index && slot.index <= written.last)) continue;
-    writer.write(readable(tree, slot, excluded));
+    const root = measuredCopy(tree, slot, excluded);
+    cleanUp(root);
+    writer.write(root);
     written = slot;
   }
   return detach(writer.toString());

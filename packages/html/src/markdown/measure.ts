@@ -1,60 +1,56 @@
-import { BLOCKS, type Node, walk } from "./nodes.ts";
+import type { Node } from "./node.ts";
 
 /** A block with less text than this outside its links is a label or a caption, not a sentence. */
 const SHORTEST_SENTENCE = 50;
-/** An ideograph or a Hangul syllable says about as much as this many letters. */
-const IDEOGRAPH_LENGTH = 3;
 
-/** The length of a text without its white space, in a unit that means much the same in any script. */
-function lengthOf(text: string): number {
-  let length = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code > 32 && code !== 0xa0) length += code >= 0x3040 && code <= 0xd7af ? IDEOGRAPH_LENGTH : 1;
+/** Resets the nodes that are not dropped, and gives them in document order. */
+function reset(root: Node): Node[] {
+  const nodes: Node[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    nodes.push(node);
+    // Places are given only once, so that those of dropped nodes can still be compared with the others'.
+    if (node.first === 0) node.first = node.last = nodes.length;
+    node.length = node.loosePlain = node.ownLength;
+    node.linked = node.looseLinked = node.prose = node.code = 0;
+    node.hasTopHeading = node.name === "h1";
+    const { children } = node;
+    for (let place = children.length - 1; place >= 0; place--) {
+      const child = children[place];
+      if (typeof child === "object" && !child.dropped) pending.push(child);
+    }
   }
-  return length;
+  return nodes;
 }
 
-const isLink = (node: Node): boolean => node.name === "a" && node.attributes.href !== undefined;
+function finish(node: Node): void {
+  if (node.isLink) {
+    node.linked = node.length;
+    node.looseLinked += node.loosePlain;
+    node.loosePlain = node.prose = 0;
+  } else if (node.isBlock) {
+    if (node.name === "pre") node.prose = node.code = node.length;
+    else if (node.loosePlain >= SHORTEST_SENTENCE && node.loosePlain > node.looseLinked) node.prose += node.loosePlain;
+    node.loosePlain = node.looseLinked = 0;
+  }
+}
 
-/** Sets the measures and places of a node and all that is not dropped from it. */
+/** Sets the measures and places of a node, and of all that is not dropped from it. */
 export function measure(root: Node): void {
-  // The text of each open block, without that of the blocks inside it.
-  const blocks = [{ plain: 0, linked: 0 }];
-  let block = blocks[0] as { plain: number; linked: number };
-  let openLinks = 0;
-  let place = 0;
-  walk(root, {
-    enter(node) {
-      node.length = node.linked = node.prose = node.code = 0;
-      node.first = ++place;
-      if (isLink(node)) openLinks++;
-      else if (BLOCKS.has(node.name)) {
-        blocks.push(block);
-        block = { plain: 0, linked: 0 };
-      }
-      return true;
-    },
-    text(text, parent) {
-      const length = lengthOf(text);
-      parent.length += length;
-      if (openLinks > 0) parent.linked += length;
-      block[openLinks > 0 ? "linked" : "plain"] += length;
-    },
-    leave(node) {
-      node.last = place;
-      if (isLink(node)) openLinks--;
-      else if (BLOCKS.has(node.name)) {
-        if (node.name === "pre") node.prose = node.code = node.length;
-        else if (block.plain >= SHORTEST_SENTENCE && block.plain > block.linked) node.prose += block.plain;
-        block = blocks.pop() ?? block;
-      }
-      const { parent } = node;
-      if (node === root || !parent) return;
-      parent.length += node.length;
-      parent.linked += node.linked;
-      parent.prose += node.prose;
-      parent.code += node.code;
-    },
-  });
+  const nodes = reset(root);
+  // Backwards, each node comes after all that it holds.
+  for (let place = nodes.length - 1; place > 0; place--) {
+    const node = nodes[place] as Node;
+    const parent = node.parent as Node;
+    finish(node);
+    parent.length += node.length;
+    parent.linked += node.linked;
+    parent.prose += node.prose;
+    parent.code += node.code;
+    parent.loosePlain += node.loosePlain;
+    parent.looseLinked += node.looseLinked;
+    parent.hasTopHeading ||= node.hasTopHeading;
+    if (node.last > parent.last) parent.last = node.last;
+  }
+  finish(root);
 }

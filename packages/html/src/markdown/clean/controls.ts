@@ -1,4 +1,6 @@
-import { classOf, findNear, HEADINGS, type Node, outermost, textIn, walk } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { HEADINGS } from "../tags.ts";
+import { findNear, outermost, textIn, walk } from "../walk.ts";
 
 const EDIT_CLASS = /editsection|edit-?(?:link|page|this|section|button)|section-?edit/i;
 const EDIT_ADDRESS = /[?&](?:ve)?action=edit|\/edit(?:[/?]|$)/;
@@ -15,7 +17,7 @@ function cleanHeading(heading: Node): void {
   for (const link of outermost(heading, ({ name }) => name === "a")) {
     const { href = "" } = link.attributes;
     const isAside = link.length < heading.length && link.length <= LONGEST_CONTROL;
-    const isPermalink = href.includes("#") && (isSign(link) || (isAside && /anchor|permalink/i.test(classOf(link))));
+    const isPermalink = href.includes("#") && (isSign(link) || (isAside && /anchor|permalink/i.test(link.classes)));
     if (isPermalink || (isAside && EDIT_ADDRESS.test(href))) link.dropped = true;
     else if (href.startsWith("#")) link.name = "span";
   }
@@ -32,7 +34,7 @@ function markCodeTable(gutter: Node): void {
   const row = gutter.parent;
   const table = row?.parent?.name === "table" ? row.parent : row?.parent?.parent;
   if (!row || table?.name !== "table" || findNear(row, ({ name }) => name === "pre")) return;
-  if (findNear(row, (cell) => CODE_CELL.test(classOf(cell)))) table.name = "pre";
+  if (findNear(row, (cell) => CODE_CELL.test(cell.classes))) table.name = "pre";
 }
 
 /** Drops what serves a mouse rather than a reader: permalinks, edit links, copy buttons and line numbers. */

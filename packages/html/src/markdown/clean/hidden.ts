@@ -1,4 +1,7 @@
-import { classOf, findNear, HEADINGS, type Node, walk } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { HEADINGS } from "../tags.ts";
+import { findNear, walk } from "../walk.ts";
+import { isStreamed } from "./streamed.ts";
 
 const HIDING_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const HIDING_CLASS =
@@ -18,21 +21,22 @@ function isHidden(node: Node): boolean {
 }
 
 /** Whether a hidden element is one that a reader can open, as the panels of tabs and accordions are. */
-function isPanel(node: Node, opened: ReadonlySet<string>): boolean {
+function isPanel(node: Node, opened: () => ReadonlySet<string>): boolean {
   const { id = "", role } = node.attributes;
+  if (node.label !== undefined || isStreamed(node)) return true;
   if (node.name === "dialog" || node.name === "noscript" || role === "dialog" || role === "menu") return false;
-  if (role === "tabpanel" || role === "region" || node.name === "dd" || opened.has(id)) return true;
-  return PANEL.test(`${classOf(node)} ${id} ${node.parent ? classOf(node.parent) : ""}`);
+  if (role === "tabpanel" || role === "region" || node.name === "dd" || (id !== "" && opened().has(id))) return true;
+  return PANEL.test(`${node.classes} ${id} ${node.parent ? node.parent.classes : ""}`);
 }
 
 /** A button's words are an order, such as "Copy", unless it is the title of something that it opens. */
 function isTitle(button: Node): boolean {
   const { parent, attributes } = button;
-  if (attributes["aria-haspopup"] !== undefined || /menu|nav|copy|dropdown/i.test(classOf(button))) return false;
+  if (attributes["aria-haspopup"] !== undefined || /menu|nav|copy|dropdown/i.test(button.classes)) return false;
   if (attributes.role === "tab" || (attributes["aria-controls"] ?? attributes["aria-expanded"]) !== undefined)
     return true;
   if (parent && (HEADINGS.has(parent.name) || parent.name === "dt") && parent.length === button.length) return true;
-  return PANEL.test(`${classOf(button)} ${parent ? classOf(parent) : ""}`) || attributes["data-toggle"] === "collapse";
+  return PANEL.test(`${button.classes} ${parent ? parent.classes : ""}`) || attributes["data-toggle"] === "collapse";
 }
 
 /** Whether it is markup for scripts or for the eye alone, such as an icon font's ligature. */
@@ -52,7 +56,6 @@ function openedIds(root: Node): Set<string> {
       if (attributes.href?.startsWith("#")) ids.add(attributes.href.slice(1));
     },
   });
-  ids.delete("");
   return ids;
 }
 
@@ -64,10 +67,7 @@ export function dropHidden(root: Node): void {
     enter(node) {
       if (node === root) return true;
       if (isApparatus(node)) node.dropped = true;
-      else if (isHidden(node)) {
-        opened ??= openedIds(root);
-        if (!isPanel(node, opened)) hidden.push(node);
-      }
+      else if (isHidden(node) && !isPanel(node, () => (opened ??= openedIds(root)))) hidden.push(node);
       return !node.dropped;
     },
   });

@@ -1,27 +1,34 @@
-import { isNode, type Node, walk } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { walk } from "../walk.ts";
 
 /** React sends late content as `<div hidden id="S:1">`, for a script to move to `<template id="B:1">` or `"P:1"`. */
 const STREAMED_ID = /^(.*)([SBP]):([\da-f]+)$/;
 
-/** Shows content that was streamed after the page's frame, in the place that the frame keeps for it. */
+export const isStreamed = ({ attributes }: Node): boolean => STREAMED_ID.test(attributes.id ?? "");
+
+/** Moves content that was streamed after the page's frame to the place that the frame keeps for it. */
 export function placeStreamed(root: Node): void {
   const places = new Map<string, Node>();
-  const moves: [segment: Node, place: Node | undefined][] = [];
+  const moves: [segment: Node, place: Node][] = [];
   walk(root, {
-    // Only places that came earlier count, so no segment is moved into itself.
+    // Only empty places that came earlier count, so no segment is moved into itself.
     enter(node) {
-      const { id, hidden } = node.attributes;
-      const [, prefix, kind, number] = (id?.includes(":") && STREAMED_ID.exec(id)) || [];
-      if (kind === "S" && hidden !== undefined) moves.push([node, places.get(`${prefix}:${number}`)]);
-      else if (kind && node.name === "template") places.set(`${prefix}:${number}`, node);
+      if (node.name !== "template" && (places.size === 0 || node.name !== "div")) return true;
+      const [, prefix, kind, number] = STREAMED_ID.exec(node.attributes.id ?? "") ?? [];
+      const key = `${prefix}:${number}`;
+      const place = places.get(key);
+      if (kind === "S" && place) {
+        moves.push([node, place]);
+        places.delete(key);
+      } else if (kind && node.name === "template" && node.children.length === 0) places.set(key, node);
       return true;
     },
   });
   for (const [segment, place] of moves) {
-    segment.attributes = {};
-    if (!place || place.children.length > 0) continue;
-    Object.assign(place, { name: "span", children: segment.children });
-    for (const child of place.children) if (isNode(child)) child.parent = place;
-    segment.children = [];
+    place.name = "span";
+    place.children = segment.children;
+    place.ownLength = segment.ownLength;
+    for (const child of place.elements) child.parent = place;
+    segment.dropped = true;
   }
 }

@@ -1,65 +1,100 @@
-import {
-  BLOCKS,
-  classOf,
-  elementsIn,
-  FLOW,
-  HEADINGS,
-  holds,
-  isMostlyLinks,
-  lineageOf,
-  type Node,
-  walk,
-} from "../nodes.ts";
+import { measure } from "../measure.ts";
+import type { Node } from "../node.ts";
+import { FLOW, HEADINGS } from "../tags.ts";
+import { lineageOf, walk } from "../walk.ts";
 
-/** A box after the body with this share of the prose, and few links, goes on with the text. */
+/** A box beside the body with this share of the prose, and few links, is more of the text. */
 const SEQUEL_SHARE = 0.15;
+const MOST_LINKED_IN_SEQUEL = 0.2;
+/** A box with no more text than this, once its links are gone, is their title. */
+const LONGEST_TITLE = 60;
 const BOXES = /^(?:div|ul|section|article|header|dl|form)$/;
 
-function belongsWith(inner: Node, sibling: Node, headline: Node | undefined, prose: number): boolean {
-  if (sibling.code > 0 || (headline && holds(sibling, headline))) return true;
-  const isBefore = sibling.first < inner.first;
-  if (isBefore && headline && sibling.first > headline.first)
-    return sibling.prose > 0 || sibling.length === 0 || FLOW.has(sibling.name);
-  if (inner.name === "article") return false;
-  if (FLOW.has(sibling.name) || (!BLOCKS.has(sibling.name) && sibling.prose === 0)) return !isMostlyLinks(sibling);
-  if (sibling.name === inner.name && classOf(sibling) === classOf(inner)) return !isMostlyLinks(sibling);
-  return (!isBefore || !headline) && sibling.prose > prose * SEQUEL_SHARE && sibling.linked < sibling.length * 0.2;
+interface Article {
+  /** The box that holds most of the prose. */
+  body: Node;
+  headline: Node | undefined;
+  /** How much prose the page has. */
+  prose: number;
 }
 
-/** Drops the boxes beside an article's body that do not lead into it or go on with it. */
-export function dropAround(body: Node, headline: Node | undefined, prose: number): void {
-  for (const inner of lineageOf(body)) {
-    for (const sibling of inner.parent ? elementsIn(inner.parent) : []) {
-      if (sibling !== inner && !belongsWith(inner, sibling, headline, prose)) sibling.dropped = true;
+function isSequel(node: Node, { prose }: Article): boolean {
+  return node.prose > prose * SEQUEL_SHARE && node.linked < node.length * MOST_LINKED_IN_SEQUEL;
+}
+
+/** An article starts at its headline, though a picture or a kicker may come first. */
+function dropAbove(headline: Node, article: Article): void {
+  for (const inner of lineageOf(headline)) {
+    for (const sibling of inner.parent?.elements ?? []) {
+      if (sibling === inner) break;
+      const leadsIn = HEADINGS.has(sibling.name) || sibling.name === "figure";
+      sibling.dropped = !leadsIn && sibling.code === 0 && sibling.prose <= article.prose * SEQUEL_SHARE;
     }
   }
 }
 
-/** Drops boxes of links to other pages, and forms, from within an article. */
-export function dropLinkBoxes(root: Node, body: Node, headline: Node | undefined): void {
+/** Whether a sibling of the body, or of a box around it, leads into the text or goes on with it. */
+function belongsWith(inner: Node, sibling: Node, article: Article): boolean {
+  const { headline } = article;
+  if (sibling.code > 0 || sibling.holds(headline)) return true;
+  const isBefore = sibling.first < inner.first;
+  if (isBefore && headline && sibling.first > headline.first) {
+    return sibling.prose > 0 || sibling.length === 0 || (FLOW.has(sibling.name) && !sibling.isMostlyLinks);
+  }
+  if (inner.name === "article") return false;
+  const isAlike = sibling.name === inner.name && sibling.classes === inner.classes;
+  if (isAlike || FLOW.has(sibling.name) || (!sibling.isBlock && sibling.prose === 0)) return !sibling.isMostlyLinks;
+  return (!isBefore || !headline) && isSequel(sibling, article);
+}
+
+function dropAround(article: Article): void {
+  for (const inner of lineageOf(article.body)) {
+    for (const sibling of inner.parent?.elements ?? []) {
+      if (sibling !== inner && !belongsWith(inner, sibling, article)) sibling.dropped = true;
+    }
+  }
+}
+
+/** Drops forms, and boxes of links to other pages. */
+function dropLinkBoxes(root: Node, { body, headline }: Article): void {
   walk(root, {
     enter(node) {
-      if (holds(node, body) || (headline && holds(node, headline))) return true;
+      if (node.holds(body) || node.holds(headline)) return node !== headline;
       if (node.name === "p" || node.name === "table" || node.name === "pre") return false;
       const isBox = BOXES.test(node.name) && node.code === 0 && node.length < body.prose;
-      node.dropped = isBox && (isMostlyLinks(node) || node.name === "form");
+      node.dropped = isBox && (node.isMostlyLinks || node.name === "form");
       return !node.dropped;
     },
   });
 }
 
-/** Drops the headings at the end that nothing is left under, as "Related stories" once its links are gone. */
-export function dropEmptyHeadings(root: Node, headline: Node | undefined): void {
-  let empty: Node[] = [];
+/** Drops the titles of what is gone, as "Related stories" once its links are: in their box, or at the end. */
+function dropEmptyTitles(root: Node, { headline }: Article): void {
+  let trailing: Node[] = [];
+  const lostText = (child: Node | string) => typeof child === "object" && child.dropped && child.linked > 0;
   walk(root, {
     enter(node) {
-      if (!HEADINGS.has(node.name)) return true;
-      if (node !== headline && node.prose === 0) empty.push(node);
-      return false;
+      if (node.holds(headline)) return node !== headline;
+      node.dropped =
+        BOXES.test(node.name) && node.length <= LONGEST_TITLE && node.code === 0 && node.children.some(lostText);
+      if (HEADINGS.has(node.name) && node.prose === 0) trailing.push(node);
+      else if (node.name === "img") trailing = [];
+      return !node.dropped && node !== trailing.at(-1);
     },
     text(text) {
-      if (empty.length > 0 && /\S/.test(text)) empty = [];
+      if (trailing.length > 0 && /\S/.test(text)) trailing = [];
     },
   });
-  for (const heading of empty) heading.dropped = true;
+  for (const heading of trailing) heading.dropped = true;
+}
+
+/** Cuts a page down to its one text. Code is never cut. */
+export function trimArticle(root: Node, body: Node, headline: Node | undefined, trimmings: readonly Node[]): void {
+  const article = { body, headline, prose: root.prose };
+  for (const node of trimmings) node.dropped ||= node.code === 0 && !node.holds(body);
+  if (headline) dropAbove(headline, article);
+  dropAround(article);
+  dropLinkBoxes(root, article);
+  measure(root);
+  dropEmptyTitles(root, article);
 }

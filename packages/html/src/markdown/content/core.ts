@@ -1,4 +1,6 @@
-import { elementsIn, FLOW, isMain, type Node, walk } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { FLOW } from "../tags.ts";
+import { walk } from "../walk.ts";
 import type { Part } from "./names.ts";
 
 /** How much prose counts inside a part. A long comment or a privacy notice must not outweigh a short article. */
@@ -17,10 +19,10 @@ export function coreOf(root: Node, parts: ReadonlyMap<Node, Part>): Node {
       if (node.prose === 0) return false;
       const part = parts.get(node);
       let weight = (weights.at(-1) as number) * (part ? WEIGHTS[part] : 1);
-      if (isMain(node) || node.attributes.itemprop === "articleBody") weight = MAIN_WEIGHT;
+      if (node.isMain || node.attributes.itemprop === "articleBody") weight = MAIN_WEIGHT;
       weights.push(weight);
       let own = node.prose;
-      for (const child of elementsIn(node)) if (!FLOW.has(child.name) || parts.has(child)) own -= child.prose;
+      for (const child of node.elements) if (!FLOW.has(child.name) || parts.has(child)) own -= child.prose;
       if (own * weight > best) [core, best] = [node, own * weight];
       return true;
     },
@@ -34,7 +36,7 @@ export function bodyOf(root: Node): Node {
   let body = root;
   for (let inner: Node | undefined = root; inner; ) {
     if (!FLOW.has(inner.name)) body = inner;
-    inner = elementsIn(inner).find(
+    inner = inner.elements.find(
       ({ name, prose }) => prose > root.prose * BODY_SHARE && (name === "table" || !FLOW.has(name)),
     );
   }

@@ -1,4 +1,6 @@
-import { HEADINGS, type Node, outermost, textIn } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { HEADINGS } from "../tags.ts";
+import { outermost, textIn } from "../walk.ts";
 
 const LONGEST_HEADLINE = 300;
 

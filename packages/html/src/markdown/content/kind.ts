@@ -1,4 +1,6 @@
-import { classOf, elementsIn, findNear, HEADINGS, lineageOf, type Node } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { HEADINGS } from "../tags.ts";
+import { findNear, lineageOf } from "../walk.ts";
 
 /** What is known of a page besides what it shows. */
 export interface PageFacts {
@@ -24,14 +26,14 @@ const isLinkedHeading = (node: Node): boolean =>
 
 /** Whether the prose is that of several entries, each under a link to its own page. */
 function isListing(body: Node): boolean {
-  const entries = elementsIn(body).filter((entry) => entry.prose > 0 && findNear(entry, isLinkedHeading));
+  const entries = body.elements.filter((entry) => entry.prose > 0 && findNear(entry, isLinkedHeading));
   return entries.length >= SHORTEST_LISTING && entries.reduce((sum, { prose }) => sum + prose, 0) > body.prose / 2;
 }
 
 /** Whether a page is one text with things around it. A manual, a home page, a listing or a product's page is not. */
 export function isArticle(body: Node, core: Node, { url = "", markup }: PageFacts): boolean {
   if (body.prose < SHORTEST_ARTICLE || isListing(body) || RECIPE.test(markup)) return false;
-  const names = lineageOf(core).map((node) => `${classOf(node)} ${node.attributes.id}`);
+  const names = lineageOf(core).map((node) => `${node.classes} ${node.attributes.id}`);
   if (DECLARED.test(markup) || names.some((name) => BLOG_POST.test(name))) return true;
   if (HOME.test(url) || body.code > 0 || PRODUCT.test(markup) || PERMALINKS.test(markup)) return false;
   return HINTED.test(markup) || names.some((name) => HINTING_NAME.test(name));

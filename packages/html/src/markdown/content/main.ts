@@ -1,69 +1,52 @@
+import { cleanUp } from "../clean/clean.ts";
 import { measure } from "../measure.ts";
-import {
-  elementsIn,
-  FLOW,
-  HEADINGS,
-  holds,
-  isMain,
-  isMostlyLinks,
-  lineageOf,
-  type Node,
-  outermost,
-  walk,
-} from "../nodes.ts";
-import { dropAround, dropEmptyHeadings, dropLinkBoxes } from "./article.ts";
+import type { Node } from "../node.ts";
+import { FLOW, HEADINGS } from "../tags.ts";
+import { lineageOf, outermost, walk } from "../walk.ts";
+import { trimArticle } from "./article.ts";
 import { bodyOf, coreOf } from "./core.ts";
 import { headlineOf } from "./headline.ts";
 import { isArticle, type PageFacts } from "./kind.ts";
-import { dropParts, partsIn } from "./parts.ts";
+import { dropParts, findParts } from "./parts.ts";
 
 /** A `<main>` with less of the page's prose than this is put around the wrong thing. */
 const LEAST_MAIN_SHARE = 0.3;
-/** Text above the headline with this share of the prose is content all the same. */
-const LEAD_SHARE = 0.15;
 
 /** Keeps the page's `<main>` and, if the headline is above it, what lies from there to it. */
 function dropOutsideMain(root: Node, headline: Node | undefined): void {
-  const mains = outermost(root, isMain).filter(({ length }) => length > 0);
+  const mains = outermost(root, (node) => node.isMain).filter(({ length }) => length > 0);
   const [first] = mains;
   if (!first || mains.reduce((sum, { prose }) => sum + prose, 0) < root.prose * LEAST_MAIN_SHARE) return;
   const start = Math.min(first.first, headline?.first ?? Infinity);
   const end = (mains.at(-1) as Node).last;
   walk(root, {
     enter(node) {
-      if (isMain(node)) return false;
+      if (node.isMain || node === headline) return false;
+      const isFrame = node.holds(first) || node.holds(headline);
       node.dropped =
-        node.last < start ||
-        node.first > end ||
-        (node.last < first.first &&
-          isMostlyLinks(node) &&
-          !(headline && (holds(node, headline) || holds(headline, node))));
-      if (!node.dropped && holds(node, first)) node.children = elementsIn(node);
+        !isFrame && (node.last < start || node.first > end || (node.last < first.first && node.isMostlyLinks));
+      if (node.holds(first)) node.children = node.elements;
       return !node.dropped;
     },
   });
 }
 
-/** Drops what is above the headline, unless it is something to read. An article starts at its headline. */
-function dropAbove(headline: Node, article: boolean, prose: number): void {
+/** Drops the rows of links above the headline. */
+function dropLinksAbove(headline: Node): void {
+  const isText = ({ name }: Node) => name === "p" || HEADINGS.has(name);
   for (const inner of lineageOf(headline)) {
-    for (const sibling of inner.parent ? elementsIn(inner.parent) : []) {
+    for (const sibling of inner.parent?.elements ?? []) {
       if (sibling === inner) break;
-      const hasText = () => outermost(sibling, ({ name }) => name === "p" || HEADINGS.has(name)).length > 0;
-      if (article)
-        sibling.dropped =
-          sibling.prose <= prose * LEAD_SHARE && !HEADINGS.has(sibling.name) && sibling.name !== "figure";
-      else
-        sibling.dropped =
-          (sibling.prose === 0 && isMostlyLinks(sibling) && !FLOW.has(sibling.name)) ||
-          (sibling.prose === 0 && sibling.linked > 0 && !hasText());
+      if (sibling.prose > 0 || sibling.linked === 0) continue;
+      sibling.dropped = (sibling.isMostlyLinks && !FLOW.has(sibling.name)) || outermost(sibling, isText).length === 0;
     }
   }
 }
 
 /** Drops what is not a page's main content. The root must have been measured. */
 export function keepMainContent(root: Node, facts: PageFacts): void {
-  const parts = partsIn(root);
+  const parts = findParts(root);
+  cleanUp(root);
   const core = coreOf(root, parts);
   const headline = headlineOf(root, facts.title, core);
   const trimmings = dropParts(parts, core, headline);
@@ -72,10 +55,6 @@ export function keepMainContent(root: Node, facts: PageFacts): void {
   measure(root);
   const body = bodyOf(root);
   const article = isArticle(body, core, facts);
-  if (headline) dropAbove(headline, article, root.prose);
-  if (!article) return;
-  for (const node of trimmings) node.dropped ||= node.code === 0 && !holds(node, body);
-  dropAround(body, headline, root.prose);
-  dropLinkBoxes(root, body, headline);
-  dropEmptyHeadings(root, headline);
+  if (article) trimArticle(root, body, headline, trimmings);
+  else if (headline) dropLinksAbove(headline);
 }

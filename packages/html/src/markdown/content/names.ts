@@ -1,4 +1,6 @@
-import { findNear, HEADINGS, type Node, textIn } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { HEADINGS } from "../tags.ts";
+import { findNear, textIn } from "../walk.ts";
 
 /**
  * What an element's name, role, class or id says that it is.

@@ -1,8 +1,36 @@
-import { classOf, holds, isMain, isNode, type Node, walk } from "../nodes.ts";
+import { labelsIn } from "../clean/tabs.ts";
+import type { Node } from "../node.ts";
+import { walk } from "../walk.ts";
 import { type Part, partFinder } from "./names.ts";
 
-/** The elements that are named as something other than content. */
-export function partsIn(root: Node): Map<Node, Part> {
+/** With less text than this, a menu is its own title or button. */
+const SHORTEST_MENU = 30;
+const LEAST_LINKED_IN_MENU = 0.4;
+/** How many of an element's siblings are searched for a paragraph. */
+const NEARBY = 50;
+
+const isMenu = (node: Node): boolean =>
+  node.linked >= node.length * LEAST_LINKED_IN_MENU || node.length < SHORTEST_MENU;
+
+/** Whether it stands among paragraphs, as a manual's footnotes, notes and lists of contents do. */
+function isInText(node: Node): boolean {
+  const parent = node.parent as Node;
+  if (parent.name === "body") return false;
+  if (/^(?:section|blockquote|li|dd)$/.test(parent.name) || /footnote/.test(node.classes)) return true;
+  if (node.name === "footer" && parent.name === "article") return true;
+  return parent.children.slice(0, NEARBY).some((child) => typeof child === "object" && /^(?:p|pre)$/.test(child.name));
+}
+
+function isUnwanted(node: Node, part: Part): boolean {
+  if (part === "menu") return isMenu(node);
+  return part === "chrome" || (part === "aside" && !isInText(node));
+}
+
+/**
+ * The elements that are named as something other than content. Those that cannot hold the content are dropped at once,
+ * which spares every later step most of the page.
+ */
+export function findParts(root: Node): Map<Node, Part> {
   const partOf = partFinder();
   const parts = new Map<Node, Part>();
   let section: Node | undefined;
@@ -11,39 +39,32 @@ export function partsIn(root: Node): Map<Node, Part> {
       const { name } = node;
       // A highlighter's classes, such as `comment`, name parts of the code.
       if (name === "pre" || name === "code") return false;
-      const inSection = section !== undefined && holds(section, node);
-      if (!inSection && (isMain(node) || name === "article" || name === "section")) section = node;
-      const part = name === "html" || name === "body" || isMain(node) ? undefined : partOf(node);
-      if (part && !(part === "header" && inSection)) parts.set(node, part);
-      return true;
+      const inSection = section?.holds(node);
+      if (!inSection && (node.isMain || name === "article" || name === "section")) section = node;
+      const part = name === "html" || name === "body" || node.isMain ? undefined : partOf(node);
+      if (!part || (part === "header" && inSection) || labelsIn(node)) return true;
+      // A wrapper of the whole page may be called `nav-closed` or `cookies-accepted`.
+      const mayHoldContent = node.prose > 0 || node.hasTopHeading || node.length > root.length * 0.9;
+      node.dropped = !mayHoldContent && isUnwanted(node, part);
+      if (!node.dropped) parts.set(node, part);
+      return !node.dropped;
     },
   });
   return parts;
 }
 
-/** Whether it stands among paragraphs, as a manual's footnotes, notes and lists of contents do. */
-function isInText(node: Node, headline: Node | undefined): boolean {
-  const parent = node.parent as Node;
-  if (parent.name === "body" || (headline && node.first < headline.first)) return false;
-  if (/^(?:section|blockquote|li|dd)$/.test(parent.name) || /footnote/.test(classOf(node))) return true;
-  if (node.name === "footer" && parent.name === "article") return true;
-  return parent.children.slice(0, 50).some((child) => isNode(child) && (child.name === "p" || child.name === "pre"));
-}
-
 /** Drops the parts that are content on no kind of page, and gives those that depend on its kind. */
 export function dropParts(parts: ReadonlyMap<Node, Part>, core: Node, headline: Node | undefined): Node[] {
-  const holdsContent = (node: Node) => holds(node, core) || (headline !== undefined && holds(node, headline));
   // On a forum the core is in one comment, and the others are as much content as it is.
-  const contentClasses = new Set<string>();
-  for (const node of parts.keys()) if (holds(node, core) && classOf(node)) contentClasses.add(classOf(node));
+  const contentClasses = new Set([...parts.keys()].filter((node) => node.holds(core)).map((node) => node.classes));
+  contentClasses.delete("");
   const doubtful: Node[] = [];
   for (const [node, part] of parts) {
-    if (holdsContent(node) || contentClasses.has(classOf(node))) continue;
-    if (part === "chrome") node.dropped = true;
-    else if (part === "menu") node.dropped = node.linked >= node.length * 0.4 || node.length < 30;
-    else if (part === "aside") node.dropped = !isInText(node, headline);
-    else if (part === "header") node.dropped = !headline || node.first < headline.first;
-    if (!node.dropped && part !== "header") doubtful.push(node);
+    if (node.holds(core) || node.holds(headline) || contentClasses.has(node.classes)) continue;
+    const isAbove = headline !== undefined && node.first < headline.first;
+    if (part === "header") node.dropped = isAbove || !headline;
+    else if (isUnwanted(node, part) || (part === "aside" && isAbove)) node.dropped = true;
+    else doubtful.push(node);
   }
   return doubtful;
 }

@@ -1,4 +1,6 @@
-import { BLOCKS, classOf, findNear, type Node, walk } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { BLOCKS } from "../tags.ts";
+import { findNear, walk } from "../walk.ts";
 import { fenceFor, replaceInPieces } from "./escape.ts";
 
 const LINE_CLASS = /(?:^|\s)(?:(?:code|token|cm|ec)-)?line(?:\s|$)/;
@@ -13,7 +15,7 @@ function namedBy(node: Node): string | undefined {
   const { attributes, name } = node;
   const own = name === "pre" && attributes.lang !== "en" ? attributes.lang : undefined;
   const language =
-    attributes["data-language"] ?? attributes["data-lang"] ?? LANGUAGE_CLASS.exec(classOf(node))?.[1] ?? own;
+    attributes["data-language"] ?? attributes["data-lang"] ?? LANGUAGE_CLASS.exec(node.classes)?.[1] ?? own;
   return language && /^[\w+#.-]{1,30}$/.test(language) && !NO_LANGUAGE.test(language) ? language : undefined;
 }
 
@@ -29,7 +31,7 @@ function languageOf(block: Node): string {
   return language?.toLowerCase() ?? "";
 }
 
-const isLine = (node: Node): boolean => (BLOCKS.has(node.name) && node.name !== "td") || LINE_CLASS.test(classOf(node));
+const isLine = (node: Node): boolean => (BLOCKS.has(node.name) && node.name !== "td") || LINE_CLASS.test(node.classes);
 
 /** Highlighters end a line with a newline, a `<br>`, the end of an element, or several of these at once. */
 function linesOf(block: Node): string {

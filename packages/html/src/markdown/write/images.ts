@@ -1,4 +1,4 @@
-import { isNode, type Node } from "../nodes.ts";
+import type { Node } from "../node.ts";
 
 /** Where lazy loaders keep the real address, while `src` holds a placeholder. */
 const LAZY_SOURCES = ["data-src", "data-lazy-src", "data-original", "data-lazy", "data-original-src", "data-echo"];
@@ -25,6 +25,7 @@ export function imageAddress(image: Node): string | undefined {
   if (lazy) return lazy;
   if (Number(attributes.width || 2) <= 1 && Number(attributes.height || 2) <= 1) return largestIn(image);
   if (isReal(attributes.src) && !attributes["data-srcset"]) return attributes.src;
-  const sources = parent?.name === "picture" ? parent.children.slice(0, 16).filter(isNode) : [];
+  const sources =
+    parent?.name === "picture" ? parent.children.slice(0, 16).filter((child) => typeof child === "object") : [];
   return [image, ...sources].map(largestIn).find(isReal);
 }

@@ -1,4 +1,6 @@
-import { BLOCKS, elementsIn, HEADINGS, type Node, outermost, walk } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { BLOCKS, HEADINGS } from "../tags.ts";
+import { outermost, walk } from "../walk.ts";
 
 /** A table without header cells is taken for layout if a cell has more text, or more blocks, than this. */
 const LONGEST_CELL = 500;
@@ -48,7 +50,7 @@ function place(rows: Node[], budget: number): Map<number, Node>[] | undefined {
     let column = 0;
     let next = 0;
     above = [];
-    for (const cell of elementsIn(row)) {
+    for (const cell of row.elements) {
       for (let span = covering[next]; span && span.start <= column; span = covering[++next]) {
         column = Math.max(column, span.end);
         above.push(span);
@@ -75,7 +77,7 @@ export function gridOf(table: Node): Grid | undefined {
   if (/^(?:presentation|none)$/.test(table.attributes.role ?? "")) return undefined;
   const parts = outermost(table, (node) => node !== table && /^(?:tr|caption|table)$/.test(node.name));
   const rows = parts.filter(({ name }) => name === "tr");
-  const cells = rows.flatMap(elementsIn);
+  const cells = rows.flatMap((row) => row.elements);
   const captions = parts.filter(({ name }) => name === "caption");
   // Sloppy markup may leave text outside the cells, which a grid would lose.
   const held = [...cells, ...captions].reduce((sum, { length }) => sum + length, 0);

@@ -1,4 +1,6 @@
-import { BLOCKS, HEADINGS, type Node, outermost, textIn, type Visitor, walk } from "../nodes.ts";
+import type { Node } from "../node.ts";
+import { BLOCKS, HEADINGS } from "../tags.ts";
+import { outermost, textIn, type Visitor, walk } from "../walk.ts";
 import { Blocks } from "./blocks.ts";
 import { codeBlock } from "./code.ts";
 import { escapeAddress, escapeLineStart, escapeText, replaceInPieces } from "./escape.ts";
@@ -47,6 +49,12 @@ export class Writer implements Visitor {
     this.#endBlock();
   }
 
+  paragraph(text: string, style = 0): void {
+    this.#endBlock();
+    this.#inline.text(text, style);
+    this.#endBlock();
+  }
+
   toString(): string {
     return this.#blocks.toString();
   }
@@ -58,6 +66,7 @@ export class Writer implements Visitor {
   enter(node: Node): boolean {
     const isBlock = BLOCKS.has(node.name);
     if (isBlock) this.#endBlock();
+    if (node.label !== undefined) this.paragraph(node.label, Style.Strong);
     if (this.#writeWhole(node)) return false;
     this.#endings.push(isBlock ? this.#openBlock(node) : this.#openInline(node));
     return true;

@@ -1,0 +1,14 @@
+import { measure } from "../measure.ts";
+import type { Node } from "../node.ts";
+import { dropControls } from "./controls.ts";
+import { dropHidden } from "./hidden.ts";
+import { labelTabs } from "./tabs.ts";
+
+/** Leaves only what a reader sees or can open, and measures that. The root must have been measured before. */
+export function cleanUp(root: Node): void {
+  // Tabs come first, since a label shows that a hidden element is a panel.
+  labelTabs(root);
+  dropHidden(root);
+  dropControls(root);
+  measure(root);
+}
