@@ -12,11 +12,12 @@ const VIETNAMESE = /(?<!\d)(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})/i;
 const DAY = String.raw`(?<!\d)(?<day>\d\d?)(?!\d)(?:st|nd|rd|th|er|ro|[º°ª.]|\.º|e\b)?`;
 const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>\p{L}[\p{L}\p{M}]*(?:\.\p{L}[\p{L}\p{M}]*)?)[.׳॰]?`;
 const YEAR = String.raw`(?<!\d)(?<year>\d{4})(?!\d)`;
-const GAP = String.raw`(?:[ ,،/-]*| (?:of|del?) | d[’']| (?:ב|พ\.ศ\. ))`;
+const GAP = String.raw`(?:[ ,،/-]*| (?:of|del?) | d[’']| พ\.ศ\. )`;
 const NAMED = [
   `${DAY}${GAP}${MONTH}${GAP}${YEAR}`,
   `${MONTH}${GAP}${DAY}[ ,/-]+${YEAR}`,
-  `${YEAR}(?:\\.? ?(?:m\\.|gada)? ?|-)${MONTH}${GAP}${DAY}`,
+  `${YEAR}(?:\\.? ?(?:m\\.)? ?|-)${MONTH}${GAP}${DAY}`,
+  `${YEAR}\\. gada ${DAY}${GAP}${MONTH}`,
 ];
 let named: RegExp[] | undefined;
 
@@ -35,7 +36,10 @@ function inFigures([, first, mark, second, year = ""]: RegExpExecArray, locale: 
   const [a, b] = [Number(first), Number(second)];
   const isDayFirst = locale !== undefined && patternOf(locale).startsWith(`d${mark}m`);
   // With two digits, the year could as well be the first.
-  if (year.length === 2) return isDayFirst ? [Number(year) + (Number(year) < 69 ? 2000 : 1900), b, a] : undefined;
+  if (year.length === 2)
+    return isDayFirst && calendarOf(locale) === "gregory"
+      ? [Number(year) + (Number(year) < 69 ? 2000 : 1900), b, a]
+      : undefined;
   if (b > 12) return [Number(year), a, b];
   return a > 12 || a === b || isDayFirst ? [Number(year), b, a] : undefined;
 }

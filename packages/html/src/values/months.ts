@@ -3,8 +3,10 @@ import { byLocale } from "./locale.ts";
 /** Tried on a page whose own language, or English, does not have the name. */
 const COMMON_LANGUAGES = "de de-AT fr es pt it nl sv da nb fi pl cs hr ro hu el tr ru uk id ar hi".split(" ");
 
+/** Hebrew joins "in" to the month's name. */
 const fold = (name: string): string =>
   name
+    .replace(/^ב/, "")
     .toLowerCase()
     .normalize("NFD")
     .replace(/[\u0300-\u036f.׳॰]/g, "");

@@ -2,10 +2,10 @@ import { byLocale, localeOf, plainDigits } from "./locale.ts";
 
 /** Digits with the marks between them. A space or an apostrophe counts only before a group of three. */
 const NUMBER = /(?:(?<![\p{L}\p{M}\d.,])[.,])?\d+(?:[.,٫٬]\d+|(?<!\d{4}|[.,]\d+)[ '’`´]\d{3}(?!\d))*/gu;
-const WORDS = "kr|zł|Kč|Ft|lei|лв|руб|грн|Rp|Rs|RM|TL|Fr|din|円|元|원|đ|euros?";
+const WORDS = "kr|zł|Kč|Ft|lei|лв|руб|грн|R[psM]?|Ksh|ریال|रू|नेरू|TL|Fr|din|円|元|원|đ|euros?";
 const CURRENCY_BEFORE = new RegExp(`(?:[A-Z]{0,3}\\p{Sc}|(?<!\\p{L})(?:${WORDS}|([A-Z]{3}))\\.?) ?[-−]? ?$`, "u");
 const CURRENCY_AFTER = new RegExp(
-  `^(?:[.,][-–—]+)? ?(?:\\p{Sc}(?! ?\\d+[.,]\\d)|(?:${WORDS}|Euros?|([A-Z]{3}))(?!\\p{sc=Latin}))`,
+  `^(?! \\p{Sc}\\d)(?:[.,][-–—]+)? ?(?:\\p{Sc}|(?:${WORDS}|Euros?|([A-Z]{3}))(?!\\p{sc=Latin}))`,
   "u",
 );
 

@@ -14,16 +14,16 @@ const HOURS_AHEAD: Record<string, number> = {
 
 const TIME = new RegExp(
   [
-    /(?<![\d.:+])(?<early>(?:午前|午後|上午|下午|晚上|오전|오후|ÖÖ|ÖS) ?)?(?<hour>\d\d?)/,
-    /(?:(?::|h| h |[時时시] ?|\.(?=\d\d ?(?:Uhr|[ap]m)))(?<minute>\d\d)[分분]?(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?|(?= ?[ap]\.?m\b))/,
-    /(?!\d)(?: ?(?<late>[ap]\.? ?m\b\.?|[صم](?!\p{L})|[πμ]\.μ\.|CH\b|SA\b)| Uhr)?/u,
+    /(?<![\d.:+])(?<early>(?:午前|午後|[凌清]晨|[早晚]上|[上中下]午|오전|오후|\bAM(?= \d\d?:\d\d$)|\bPM(?= \d\d?:\d\d$)) ?)?(?<hour>\d\d?)/,
+    /(?:(?::|h| h |[時时시] ?|\.(?=\d\d ?(?:Uhr|[ap]m))|(?<=(?:kl\.?|klo|pukul) \d+)\.)(?<minute>\d\d)[分분]?(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?|(?= ?[ap]\.?m\b))/,
+    /(?!\d)(?: ?(?<late>[ap]\.? ?m\b\.?|[صم](?!\p{L})|[πμ]\.μ\.|(?:CH|SA|PT?G)\b)| Uhr)?/u,
     /(?: ?\(?(?<zone>[A-Z]{1,4})(?!\p{L}))?(?: ?(?<sign>[+−-])(?<hours>\d\d?)(?::?(?<minutes>\d\d))?(?![\d./-]))?/u,
   ]
     .map(({ source }) => source)
     .join(""),
   "iu",
 );
-const AFTERNOON = /^(?:p|午後|下午|晚上|오후|ÖS|م|μ|CH)/i;
+const AFTERNOON = /^(?:p(?!g)|午後|[中下]午|晚上|오후|م|μ|CH)/i;
 
 function offsetOf(
   { zone = "", sign, hours = "", minutes }: Record<string, string | undefined>,

@@ -1,0 +1,71 @@
+import { readDate } from "./date.ts";
+
+const read = (text, language) => readDate(text, () => language);
+
+const LOCALES =
+  `en-US en-GB en-IN de de-AT fr fr-CA es es-MX pt pt-PT it nl sv da nb fi pl cs sk sl hr ro hu bg el tr ru uk
+lt lv et ca he ar-EG hi bn th vi id ms ja zh zh-TW ko`.split(/\s/);
+const DAYS = Array.from(
+  { length: 12 },
+  (_, month) => new Date(Date.UTC(2026, month, 1 + ((month * 5) % 28), month * 2, 35)),
+);
+
+test.each(LOCALES)("reads the dates that Intl writes for %s, and never swaps day and month", (locale) => {
+  for (const date of DAYS) {
+    const iso = date.toISOString();
+    const write = (options) => date.toLocaleString(locale, { ...options, timeZone: "UTC" });
+    for (const text of [write({ dateStyle: "full" }), write({ dateStyle: "long" }), write({ dateStyle: "medium" })]) {
+      expect([text, read(text, locale)]).toEqual([text, iso.slice(0, 10)]);
+    }
+    const short = write({ dateStyle: "short" });
+    expect([short, read(short, locale) ?? iso.slice(0, 10)]).toEqual([short, iso.slice(0, 10)]);
+    const timed = write({ dateStyle: "long", timeStyle: "short" });
+    expect([timed, read(timed, locale)]).toEqual([timed, iso.slice(0, 19)]);
+  }
+});
+
+test.each(
+  Object.entries({
+    "2026-03-01": "2026-03-01",
+    "2026-03-01 10:00": "2026-03-01T10:00:00",
+    "2026-03-01T10:00-05:00": "2026-03-01T15:00:00.000Z",
+    "2026-03-01t10:00:00.123456z": "2026-03-01T10:00:00.123Z",
+    "2026-03-01 00:30:00 +0100": "2026-02-28T23:30:00.000Z",
+    "20260301T100000Z": "2026-03-01T10:00:00.000Z",
+    "Sun, 01 Mar 2026 10:00:00 EST": "2026-03-01T15:00:00.000Z",
+    "Sun Mar 01 2026 10:00:00 GMT+0100 (CET)": "2026-03-01T09:00:00.000Z",
+    "Sun Mar  1 10:00:00 UTC 2026": "2026-03-01T10:00:00.000Z",
+    "Posted on Sept. 3rd, 2026 at 12:05 a.m. by Ann": "2026-09-03T00:05:00",
+    "10:00 May 3, 2026": "2026-05-03T10:00:00",
+    "the 1st of March 2026, 5pm": "2026-03-01T17:00:00",
+    "1 March 2026, 10:00-12:00": "2026-03-01T10:00:00",
+    "01-MAR-2026": "2026-03-01",
+    "Stand: 1. März 2026, 14.30 Uhr": "2026-03-01T14:30:00",
+    "1er février 2026 à 9h05": "2026-02-01T09:05:00",
+    "13/03/2026": "2026-03-13",
+    "03/13/2026": "2026-03-13",
+    "03/03/2026": "2026-03-03",
+    1772359200: "2026-03-01T10:00:00.000Z",
+  }),
+)("%s is %s", (text, expected) => expect(read(text)).toBe(expected));
+
+test.each([
+  ["03/04/2026", undefined],
+  ["03/04/2026", "en"],
+  ["03/04/2026", "en-US"],
+  ["03/04/2026", "de"],
+  ["13/03/12", "en"],
+  ["30 February 2026", "en"],
+  ["2026-13-01", "en"],
+  ["2026-03-01T25:00", "en"],
+  ["0000-00-00", "en"],
+  ["March 2026", "en"],
+  ["3 March", "en"],
+  ["yesterday", "en"],
+  ["1 listopada 2026", undefined],
+  ["1404/12/10", "fa"],
+])("%s in %s is not guessed at", (text, language) => expect(read(text, language)).toBeUndefined());
+
+test("a date that is written as the page's language writes it has the day first", () => {
+  expect([read("03.04.2026", "de"), read("03/04/2026", "fr")]).toEqual(["2026-04-03", "2026-04-03"]);
+});
