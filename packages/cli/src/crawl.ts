@@ -41,6 +41,8 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
     ...paceOptions(flags),
     ...renderOptions(flags, spider.options),
     ...state,
+    parser: flags.parser,
+    charset: flags.charset,
     logger: spider.options.logger ?? terminal,
     collect: false,
     plugins: [

@@ -1,7 +1,6 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import {
-  itemFlags,
   limitFlags,
   outputFlags,
   paceFlags,
@@ -11,6 +10,7 @@ import {
   sitemapFlags,
   stateFlags,
 } from "./flags/groups.ts";
+import { itemFlags, markupFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
 import { runFlags } from "./flags/run.ts";
 import { EXAMPLES } from "./help.ts";
@@ -37,6 +37,7 @@ export function createProgram(): Command {
     command
       .option("--json", "print whole entries as JSON Lines")
       .option("--base <url>", "the address that a file's relative URLs are resolved against");
+  const saved = (command: Command): Command => command.option("--base <url>", "the address that a file was saved from");
   const naming = (command: Command): Command => command.option("--product-token <name>", "the crawler's name", "crawl");
 
   add(
@@ -48,7 +49,7 @@ export function createProgram(): Command {
   add(
     "run <spider>",
     "run a file's default-exported spider",
-    [runFlags, ...crawling],
+    [runFlags, markupFlags, ...crawling],
     async () => (await import("./commands/run.ts")).run,
   );
   add(
@@ -64,9 +65,9 @@ export function createProgram(): Command {
     async () => (await import("./commands/links.ts")).links,
   );
   add(
-    "get <url>",
-    "fetch one page and print its item, to try out --field",
-    [itemFlags, paceFlags, requestFlags, renderFlags],
+    "get <url-or-file>",
+    "print one page's items, to try out --field and --each",
+    [saved, itemFlags, paceFlags, requestFlags, renderFlags],
     async () => (await import("./commands/get.ts")).get,
   );
   add(

@@ -1,10 +1,11 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { Page } from "@crawl/core";
-import type { ItemFlags } from "./flags/groups.ts";
+import type { Source } from "@crawl/html";
+import type { ItemFlags } from "./flags/items.ts";
 import type { PageReader, Reading, Wanted } from "./reader.ts";
 
-export type Job = [url: string, type: string | undefined, body: ArrayBuffer, content: boolean, links: boolean];
+export type Job = [source: Omit<Source, "body">, body: ArrayBuffer, wanted: Wanted];
 
 interface Thread {
   worker: Worker;
@@ -35,11 +36,13 @@ export class ReaderPool {
     this.#threadsLeft = threads;
   }
 
-  async read(page: Page, wanted: Wanted): Promise<Reading> {
+  async read(page: Page & Source, wanted: Wanted): Promise<Reading> {
     const thread = this.#leastBusy();
     if (thread) {
       const { buffer } = new Uint8Array(page.body);
-      const job: Job = [page.url, page.headers["content-type"], buffer, wanted.content, wanted.links];
+      const { "content-type": type, "content-language": language } = page.headers;
+      const headers = { "content-type": type, "content-language": language };
+      const job: Job = [{ url: page.url, headers, charset: page.charset }, buffer, wanted];
       thread.worker.postMessage(job, [buffer]);
       const answer = await new Promise<string>((resolve) => thread.waiting.push(resolve));
       if (answer) return JSON.parse(answer);

@@ -1,10 +1,33 @@
-import { compileFields, isHtml, linkResolver, type Source } from "@crawl/html";
+import {
+  charsetOf,
+  compileFields,
+  decodesCleanly,
+  type Field,
+  type FieldsOptions,
+  type FieldValue,
+  isHtml,
+  linkResolver,
+  type Source,
+} from "@crawl/html";
 import { type PageLinks, pageLinks } from "@crawl/link-extractor/plugin";
-import type { ItemFlags } from "./flags/groups.ts";
+import type { ItemFlags } from "./flags/items.ts";
 import { fromFlag } from "./usage-error.ts";
 
-/** The part of an item that comes from the page's markup. */
-export type Content = Record<string, string | string[] | null>;
+export type Row = Record<string, FieldValue>;
+
+/** Something to tell the user once in a run, however many pages and threads meet it. */
+export interface Warning {
+  /** `--field NAME`, `--charset` and so on. */
+  about: string;
+  message: string;
+}
+
+/** The part of a page's items that comes from its markup. */
+export interface Content {
+  /** One, unless `--each` is given. */
+  rows: Row[];
+  warnings: Warning[];
+}
 
 export interface Wanted {
   content: boolean;
@@ -20,19 +43,19 @@ export interface Reading {
 
 const NOTHING: Source = { body: "" };
 
-function factsReader(): (source: Source) => Content {
+function factsReader(): (source: Source) => Row {
   const read = compileFields({
     title: { selector: "title" },
     description: { selector: 'meta[name="description" i]::attr(content)' },
     canonical: { selector: 'link[rel~="canonical" i]::attr(href)' },
     language: { selector: "html::attr(lang)" },
-    heading: { selector: "h1, h2, h3, h4, h5, h6" },
+    heading: { selector: "h1" },
   });
-  const readTopHeading = compileFields({ heading: { selector: "h1" } });
+  const readAnyHeading = compileFields({ heading: { selector: "h2, h3, h4, h5, h6" } });
   return (source) => {
     const page = isHtml(source) ? source : NOTHING;
     const facts = read(page);
-    facts.heading = readTopHeading(page).heading ?? facts.heading ?? null;
+    facts.heading ??= readAnyHeading(page).heading ?? null;
     for (const [name, value] of Object.entries(facts))
       facts[name] =
         value &&
@@ -44,13 +67,79 @@ function factsReader(): (source: Source) => Content {
   };
 }
 
+/** Reads a row for each match of `--each`. With no other flag to say what goes in it, that is its text. */
+function rowsReader(
+  { field = [], markdown }: ItemFlags,
+  options: FieldsOptions & { each: string },
+): (source: Source) => Row[] {
+  fromFlag("--each", () => compileFields({}, options));
+  const fields: Record<string, Field> = Object.fromEntries(field);
+  if (markdown) fields.markdown = { selector: "::markdown" };
+  else if (field.length === 0) fields.text = { selector: "." };
+  return fromFlag("--field", () => compileFields(fields, options));
+}
+
+async function wholePageReader(
+  flags: ItemFlags,
+  options: Omit<FieldsOptions, "each">,
+): Promise<(source: Source) => Row[]> {
+  const { field, markdown, content, exclude } = flags;
+  const read = field ? fromFlag("--field", () => compileFields(Object.fromEntries(field), options)) : factsReader();
+  if (!markdown) return (source) => [read(source)];
+  const { toMarkdown } = await import("@crawl/html/markdown");
+  fromFlag("--content", () => toMarkdown(NOTHING, { content }));
+  fromFlag("--exclude", () => toMarkdown(NOTHING, { exclude }));
+  return (source) => {
+    // This comes first, since it refuses a huge page before anything has parsed it.
+    const text = isHtml(source) ? toMarkdown(source, { content, exclude }) : null;
+    return [{ ...read(source), markdown: text }];
+  };
+}
+
+function charsetWarning(source: Source): Warning | undefined {
+  if (!isHtml(source) || decodesCleanly(source)) return undefined;
+  const advice = source.charset
+    ? "Try another --charset"
+    : "If text looks wrong, name its charset, as in --charset windows-1252";
+  return {
+    about: "--charset",
+    message: `${source.url} is not valid ${charsetOf(source)}, so its text has \uFFFD in it. ${advice}.`,
+  };
+}
+
+/** The names of the fields that end in `::file`. Their values are absolute URLs, or null. */
+export function fileFields({ field = [] }: ItemFlags): readonly string[] {
+  return fromFlag("--field", () => compileFields(Object.fromEntries(field), {})).files;
+}
+
 /** All that the command parses a page for. It depends on nothing else, so it can run on any thread. */
-export async function pageReader({ field, markdown }: ItemFlags): Promise<PageReader> {
-  const read = field ? fromFlag("--field", () => compileFields(Object.fromEntries(field))) : factsReader();
-  const toMarkdown = markdown ? (await import("@crawl/html/markdown")).toMarkdown : undefined;
+export async function pageReader(flags: ItemFlags): Promise<PageReader> {
+  const { each, parser, charset } = flags;
+  fromFlag("--charset", () => charsetOf({ body: "", charset }));
+  const pending: Warning[] = [];
+  const onWarning: FieldsOptions["onWarning"] = ({ field, message }) => {
+    const flag = field === undefined ? "" : field === "each" && each !== undefined ? "--" : "--field ";
+    pending.push({ about: field === undefined ? "JSON-LD" : flag + field, message: `${flag}${message}.` });
+  };
+  const read =
+    each === undefined
+      ? await wholePageReader(flags, { parser, onWarning })
+      : rowsReader(flags, { parser, onWarning, each });
+  let misread: Warning | undefined;
+
+  function contentOf(source: Source): Content {
+    const rows = read(source);
+    if (!misread) {
+      misread = charsetWarning(source);
+      if (misread) pending.push(misread);
+    }
+    return { rows, warnings: pending.splice(0) };
+  }
   return (source, wanted) => {
-    const content = wanted.content ? read(source) : undefined;
-    if (content && toMarkdown) content.markdown = isHtml(source) ? toMarkdown(source) : null;
-    return { content, links: wanted.links && isHtml(source) ? pageLinks(source) : undefined };
+    if (parser) source.parser = parser;
+    return {
+      content: wanted.content ? contentOf(source) : undefined,
+      links: wanted.links && isHtml(source) ? pageLinks(source) : undefined,
+    };
   };
 }

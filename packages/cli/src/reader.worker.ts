@@ -4,12 +4,11 @@ import type { Job } from "./reader-pool.ts";
 
 const read = await pageReader(workerData);
 
-parentPort?.on("message", ([url, type, body, content, links]: Job) => {
+parentPort?.on("message", ([source, body, wanted]: Job) => {
   let answer = "";
   try {
-    const source = { url, headers: { "content-type": type }, body: Buffer.from(body) };
     // JSON crosses threads faster than a structured clone.
-    answer = JSON.stringify(read(source, { content, links }));
+    answer = JSON.stringify(read({ ...source, body: Buffer.from(body) }, wanted));
   } catch {
     // With no answer the main thread reads the page itself, and so meets the error first-hand.
   }

@@ -1,7 +1,8 @@
 import type { Extension, Page } from "@crawl/core";
 import { defineSpider } from "@crawl/spider";
 import { crawl } from "../crawl.ts";
-import type { CrawlFlags, ItemFlags, ScopeFlags, SitemapFlags } from "../flags/groups.ts";
+import type { CrawlFlags, ScopeFlags, SitemapFlags } from "../flags/groups.ts";
+import { type ItemFlags, onlyItemFlags, readsJsonBody, recipeOf } from "../flags/items.ts";
 import { addressOf } from "../input/address.ts";
 import { itemOf } from "../item.ts";
 import { isFolder } from "../outputs.ts";
@@ -27,12 +28,13 @@ export async function site(
   flags: CrawlFlags & ItemFlags & ScopeFlags & SitemapFlags,
 ): Promise<number> {
   const urls = await startUrlsOf(given, flags.urls);
-  const { from, keep, field } = flags;
-  const markdown = flags.markdown ?? (flags.output?.some(isFolder) || undefined);
+  const { from, keep, field, each } = flags;
   const isSitemap = (url: string): boolean =>
     from === "sitemap" || (from === "both" && SITEMAP_NAME.test(new URL(url).pathname));
-  const readers = new ReaderPool({ field, markdown }, await pageReader({ ...flags, markdown }), flags.threads);
-  const fields = fieldWatch(field?.map(([name]) => name) ?? []);
+  const items = onlyItemFlags({ markdown: flags.output?.some(isFolder) || undefined, ...flags });
+  const readers = new ReaderPool(items, await pageReader(items), flags.threads);
+  const fields = fieldWatch(items);
+  // This function's text is part of an incremental crawl's recipe: any edit makes users fetch every page once more.
   async function parse(page: Page): Promise<unknown> {
     const isKept = !keep || keep.some((pattern) => pattern.test(page.url));
     const { content, links } = await readers.read(page, { content: isKept, links: from !== "sitemap" });
@@ -53,15 +55,15 @@ export async function site(
     rules: [{ handler: "parse", follow: from !== "sitemap" }],
     handlers: { parse },
     // A --field named "depth" is content like any other.
-    incremental: flags.incremental && { ignoreKeys: field ? [] : undefined },
+    incremental: flags.incremental && { ignoreKeys: field || each ? [] : undefined },
     plugins: [
-      markupOnly(from === "both" && !flags.urls),
+      readsJsonBody(flags) ? [] : markupOnly(from === "both" && !flags.urls),
       fields.plugin,
       { name: "readers", dispose: () => readers.close() },
     ],
   });
   const subject = new URL(urls[0] as string).host + (urls.length > 1 ? ` and ${urls.length - 1} more` : "");
-  return crawl(spider, flags, { subject, keep, recipe: JSON.stringify([field, markdown, keep?.map(String)]) });
+  return crawl(spider, flags, { subject, keep, recipe: recipeOf(items, keep) });
 }
 
 async function startUrlsOf(given: string[], list: string | undefined): Promise<string[]> {

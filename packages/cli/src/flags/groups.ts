@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
-import { atLeast, duration, fields, fraction, header, many, type NamedField, pattern, size, text } from "./values.ts";
+import type { MarkupFlags } from "./items.ts";
+import { atLeast, duration, fraction, header, many, pattern, size, text } from "./values.ts";
 
 export interface RequestFlags {
   userAgent?: string;
@@ -112,21 +113,6 @@ export const scopeFlags = (command: Command): Command =>
       atLeast(0),
     );
 
-export interface ItemFlags {
-  field?: NamedField[];
-  markdown?: boolean;
-}
-
-export const itemFlags = (command: Command): Command =>
-  command
-    .optionsGroup("Items:")
-    .option(
-      "--field <name=selector>",
-      "CSS, or XPath if it starts with / or (; NAME[]= takes every match; repeatable",
-      fields,
-    )
-    .option("--markdown", "add the page's main content as Markdown");
-
 export interface OutputFlags {
   output?: string[];
   indent?: number;
@@ -204,4 +190,4 @@ export const renderFlags = (command: Command): Command =>
     .option("--browser-path <path>", "the Chromium to use (default: CRAWL_BROWSER, or the one on PATH)")
     .option("--no-sandbox", "run Chromium without its sandbox, where that cannot start");
 
-export type CrawlFlags = RenderFlags & StateFlags & RequestFlags & PaceFlags & LimitFlags & OutputFlags;
+export type CrawlFlags = MarkupFlags & RenderFlags & StateFlags & RequestFlags & PaceFlags & LimitFlags & OutputFlags;

@@ -1,24 +1,59 @@
 import type { Extension } from "@crawl/core";
-import type { Content } from "../reader.ts";
+import type { ItemFlags } from "../flags/items.ts";
+import type { Content, Row } from "../reader.ts";
 
-/** Warns at the end of a run about each `--field` that matched on none of its pages, which is usually a typo. */
-export function fieldWatch(names: string[]): { note: (content: Content) => void; plugin: Extension } {
-  let unmatched: string[] | undefined;
+export interface FieldWatch {
+  note: (content: Content) => void;
+  /** Tells of the selectors that never matched. */
+  finish: () => void;
+}
+
+/** Passes each kind of warning on once. At the end it names each selector that matched on no page, usually by a typo. */
+export function watchFields(
+  { field = [], each, content, parser }: ItemFlags,
+  warn: (message: string) => void,
+): FieldWatch {
+  const told = new Set<string>();
+  const isEmpty = (value: Row[string] | undefined) => value === null || (Array.isArray(value) && value.length === 0);
+  let unmatched = field.map(([name]) => name);
+  let [pages, rowCount, hasContent] = [0, 0, false];
+
+  function complain(flag: string): void {
+    const copied = parser === "browser" ? "" : "--parser browser if it is copied from a browser, or ";
+    if (!told.has(flag))
+      warn(`${flag} matched nothing. Check its selector, or try ${copied}--render if scripts build the page.`);
+  }
   return {
-    note(content) {
-      unmatched = (unmatched ?? names).filter(
-        (name) => content[name] === null || (Array.isArray(content[name]) && content[name].length === 0),
-      );
+    note({ rows, warnings }) {
+      pages++;
+      rowCount += rows.length;
+      hasContent ||= Boolean(rows[0]?.markdown);
+      unmatched = unmatched.filter((name) => rows.every((row) => isEmpty(row[name])));
+      for (const { about, message } of warnings) {
+        if (!told.has(about)) warn(message);
+        told.add(about);
+      }
     },
+    finish() {
+      if (pages === 0) return;
+      if (each !== undefined && rowCount === 0) return complain("--each");
+      for (const name of unmatched) complain(`--field ${name}`);
+      if (content && !hasContent) complain("--content");
+    },
+  };
+}
+
+/** Watches a crawl's fields, and warns through its logger. */
+export function fieldWatch(flags: ItemFlags): Pick<FieldWatch, "note"> & { plugin: Extension } {
+  let warn = (_message: string): void => {};
+  const { note, finish } = watchFields(flags, (message) => warn(message));
+  return {
+    note,
     plugin: {
       name: "field-watch",
-      on: {
-        close(_, { logger }) {
-          for (const name of unmatched ?? [])
-            logger.warn(
-              `--field ${name} matched nothing. Check its selector, or try --render if scripts build the page.`,
-            );
-        },
+      setup({ logger }) {
+        warn = (message) => logger.warn(message);
+        return { on: { close: finish } };
       },
     },
   };
