@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Result } from "@crawl/core";
 import type { Spider } from "@crawl/spider";
 import type { CrawlFlags } from "./flags/groups.ts";
+import { duplicateOptions } from "./flags/guards.ts";
 import { outputsOf } from "./outputs.ts";
 import { report } from "./report/report.ts";
 import { httpOptions, limitOptions, paceOptions, renderOptions, stateOptions } from "./settings.ts";
@@ -37,6 +38,7 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   const terminal = new Terminal(flags, output.includes("-"));
   const { items: _, ...result } = await spider.start({
     ...httpOptions(flags, spider.options),
+    ...duplicateOptions(flags, spider.options),
     ...limitOptions(flags),
     ...paceOptions(flags),
     ...renderOptions(flags, spider.options),

@@ -10,6 +10,7 @@ import {
   sitemapFlags,
   stateFlags,
 } from "./flags/groups.ts";
+import { guardFlags, indexFlags } from "./flags/guards.ts";
 import { itemFlags, markupFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
 import { runFlags } from "./flags/run.ts";
@@ -32,7 +33,7 @@ export function createProgram(): Command {
       process.exitCode = await (await load())(...(args as never[]));
     });
   }
-  const crawling = [outputFlags, stateFlags, limitFlags, paceFlags, requestFlags, renderFlags];
+  const crawling = [guardFlags, indexFlags, outputFlags, stateFlags, limitFlags, paceFlags, requestFlags, renderFlags];
   const listing = (command: Command): Command =>
     command
       .option("--json", "print whole entries as JSON Lines")

@@ -139,7 +139,7 @@ export async function pageReader(flags: ItemFlags): Promise<PageReader> {
     if (parser) source.parser = parser;
     return {
       content: wanted.content ? contentOf(source) : undefined,
-      links: wanted.links && isHtml(source) ? pageLinks(source) : undefined,
+      links: wanted.links && isHtml(source) ? pageLinks(source, { frames: true, next: true }) : undefined,
     };
   };
 }

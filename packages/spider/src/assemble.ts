@@ -15,6 +15,7 @@ import { linkRules } from "@crawl/link-extractor/plugin";
 import { robots } from "@crawl/robots/plugin";
 import { sitemap } from "@crawl/sitemap/plugin";
 import { optionError } from "./check-options.ts";
+import { duplicatePlugins } from "./duplicates.ts";
 import { lifecycle } from "./lifecycle.ts";
 import { redisPlugin, renderPlugin } from "./optional.ts";
 import type { AnyOptions } from "./options.ts";
@@ -59,6 +60,7 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
         maxIndexDepth: options.sitemapMaxIndexDepth,
         first: followsLinks || undefined,
       }),
+    duplicatePlugins<Item>(options, rules),
     rules.length > 0 && linkRules({ rules }),
     lifecycle(options),
     OWN,

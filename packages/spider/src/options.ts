@@ -14,6 +14,7 @@ import type { HttpOptions } from "@crawl/http";
 import type { LinkRule } from "@crawl/link-extractor/plugin";
 import type { SitemapEntry } from "@crawl/sitemap";
 import type { IncrementalOptions } from "@crawl/store";
+import type { DuplicateOptions } from "./duplicates.ts";
 import type { Lifecycle } from "./lifecycle.ts";
 import type { RenderOptions } from "./optional.ts";
 import type { SpiderPage } from "./page.ts";
@@ -28,6 +29,7 @@ import type { StartUrlSource } from "./start-urls.ts";
 export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Target[], Made = Item>
   extends ScopeOptions,
     ReadingOptions,
+    DuplicateOptions,
     PolitenessOptions,
     LimitOptions,
     HttpOptions,

@@ -26,9 +26,15 @@ function recipeOf<Item>({
   allowDomains,
   obeyRobots,
   render,
+  guards,
+  canonicalOnly,
+  skipNoindex,
+  writeSitemap,
 }: SpiderOptions<Item>): string {
   const parts = [handlers, rules, allow, deny, allowDomains, obeyRobots, render];
-  return JSON.stringify(parts, (_, value: unknown) =>
+  // Only when set, so that a spider without them keeps the recipe that it is remembered by.
+  const choices = [guards, canonicalOnly, skipNoindex, Boolean(writeSitemap)];
+  return JSON.stringify(choices.some(Boolean) ? [...parts, choices] : parts, (_, value: unknown) =>
     typeof value === "function" || types.isRegExp(value) ? String(value) : value,
   );
 }

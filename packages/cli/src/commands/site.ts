@@ -54,6 +54,7 @@ export async function site(
     deny: flags.deny,
     rules: [{ handler: "parse", follow: from !== "sitemap" }],
     handlers: { parse },
+    guards: true,
     // A --field named "depth" is content like any other.
     incremental: flags.incremental && { ignoreKeys: field || each ? [] : undefined },
     plugins: [

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { GuardFlags, IndexFlags } from "./guards.ts";
 import type { MarkupFlags } from "./items.ts";
 import { atLeast, duration, fraction, header, many, pattern, size, text } from "./values.ts";
 
@@ -190,4 +191,12 @@ export const renderFlags = (command: Command): Command =>
     .option("--browser-path <path>", "the Chromium to use (default: CRAWL_BROWSER, or the one on PATH)")
     .option("--no-sandbox", "run Chromium without its sandbox, where that cannot start");
 
-export type CrawlFlags = MarkupFlags & RenderFlags & StateFlags & RequestFlags & PaceFlags & LimitFlags & OutputFlags;
+export type CrawlFlags = GuardFlags &
+  IndexFlags &
+  MarkupFlags &
+  RenderFlags &
+  StateFlags &
+  RequestFlags &
+  PaceFlags &
+  LimitFlags &
+  OutputFlags;

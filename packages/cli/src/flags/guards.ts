@@ -1,9 +1,9 @@
-import type { GuardOptions } from "@crawl/link-extractor/plugin";
+import type { SpiderOptions } from "@crawl/spider";
 import { type Command, Option } from "commander";
 import { atLeast, many, text } from "./values.ts";
 
 export interface GuardFlags {
-  guards: boolean;
+  guards?: boolean;
   ignoreParam?: string[];
   maxPerPattern?: number;
 }
@@ -24,9 +24,6 @@ export const guardFlags = (command: Command): Command =>
       ]),
     );
 
-export const guardOptions = ({ guards, ignoreParam, maxPerPattern }: GuardFlags): GuardOptions | false =>
-  guards && { ignoreParams: ignoreParam, maxPerPattern };
-
 export interface IndexFlags {
   canonicalOnly?: boolean;
   skipNoindex?: boolean;
@@ -40,4 +37,17 @@ export const indexFlags = (command: Command): Command =>
     .option("--canonical-only", "a page that names another as canonical gives no item")
     .option("--skip-noindex", "a noindex page gives no item, but its links are followed")
     .optionsGroup("Sitemaps:")
-    .option("--write-sitemap <dir>", "list the crawl's indexable, canonical pages in DIR/sitemap.xml");
+    .option("--write-sitemap <dir>", "list the crawl's indexable, canonical pages in DIR/sitemap.xml", text);
+
+/** Both groups as a spider's options. A flag that was not given leaves the spider's `own` setting alone. */
+export function duplicateOptions(
+  { guards, ignoreParam, maxPerPattern, canonicalOnly, skipNoindex, writeSitemap }: GuardFlags & IndexFlags,
+  own: SpiderOptions<unknown>,
+): SpiderOptions<unknown> {
+  const options = { canonicalOnly, skipNoindex, writeSitemap };
+  if (guards === false) return { ...options, guards };
+  if (!ignoreParam && !maxPerPattern) return options;
+  const earlier = typeof own.guards === "object" ? own.guards : {};
+  const ignoreParams = [earlier.ignoreParams ?? [], ignoreParam ?? []].flat();
+  return { ...options, guards: { ignoreParams, maxPerPattern: maxPerPattern ?? earlier.maxPerPattern } };
+}

@@ -1,0 +1,27 @@
+import type { Plugin, Rule } from "@crawl/core";
+import { canonical, type GuardOptions, guards } from "@crawl/link-extractor/plugin";
+import { skipNoindex } from "@crawl/robots/plugin";
+import { type SitemapWriterOptions, sitemapWriter } from "@crawl/sitemap/plugin";
+
+/** A spider's options for getting each real page once. */
+export interface DuplicateOptions {
+  /** Keeps the links that rules find from repeating pages, running on for ever or signing out. Default: false. */
+  guards?: boolean | GuardOptions;
+  /** A page that names another as canonical gives no items, and that other is fetched. Default: false. */
+  canonicalOnly?: boolean;
+  /** A `noindex` page gives no items, but its links are followed. Default: false. */
+  skipNoindex?: boolean;
+  /** A folder in which `sitemap.xml` lists the crawl's indexable, canonical pages. Default: none is written. */
+  writeSitemap?: string | SitemapWriterOptions;
+}
+
+/** The plugins for those options. They go before the link rules, so that a canonical is queued before a link to it. */
+export function duplicatePlugins<Item>(options: DuplicateOptions, rules: readonly Rule[]): Plugin<Item>[] {
+  const { canonicalOnly: only, writeSitemap: sitemap } = options;
+  return [
+    options.guards && guards(options.guards === true ? {} : options.guards),
+    options.skipNoindex && skipNoindex<Item>(),
+    (only || sitemap) && canonical<Item>({ only, rules }),
+    sitemap && sitemapWriter(typeof sitemap === "string" ? { dir: sitemap } : sitemap),
+  ].flatMap<Plugin<Item>>((plugin) => plugin || []);
+}
