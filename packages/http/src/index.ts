@@ -1,6 +1,7 @@
 import type { Extension } from "@crawl/core";
 import { cache } from "./cache/cache.ts";
 import { cookies } from "./cookies/cookies.ts";
+import { httpError } from "./errors.ts";
 import { type HeaderOptions, headers } from "./headers.ts";
 import { type ProxyOptions, proxy } from "./proxy.ts";
 import { type RedirectOptions, redirect } from "./redirect.ts";
@@ -19,6 +20,8 @@ declare module "@crawl/core" {
 export interface HttpOptions extends TransportOptions, HeaderOptions, RedirectOptions, RetryOptions, ProxyOptions {
   /** Whether cookies are kept and sent back. Default: true. */
   cookies?: boolean;
+  /** A cookies.txt, as curl and browsers' extensions write it, whose cookies begin the common session. Default: none. */
+  cookieFile?: string;
   /** A folder in which responses are kept, and from which later runs replay them. Default: none. */
   cacheDir?: string;
 }
@@ -31,11 +34,13 @@ export interface HttpOptions extends TransportOptions, HeaderOptions, RedirectOp
  * ```
  */
 export function http(options: HttpOptions = {}): Extension[] {
+  if (options.cookies === false && options.cookieFile !== undefined)
+    throw httpError("CRAWL_BAD_OPTION", "A cookie file (cookieFile, --cookies) is of no use with cookies turned off.");
   return [
     redirect(options),
     retry(options),
     headers(options),
-    ...(options.cookies === false ? [] : [cookies(undefined)]),
+    ...(options.cookies === false ? [] : [cookies(options.cookieFile)]),
     proxy(options),
     ...(options.cacheDir === undefined ? [] : [cache(options.cacheDir, options.maxBytes)]),
     transport(options),

@@ -47,6 +47,7 @@ const KNOWN = {
   maxTimeMs: 1,
   maxFailures: 1,
   cookies: 1,
+  cookieFile: 1,
   cacheDir: 1,
   timeoutMs: 1,
   maxBytes: 1,

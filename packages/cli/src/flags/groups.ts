@@ -11,7 +11,7 @@ export interface RequestFlags {
   retries?: number;
   maxRedirects?: number;
   maxBytes?: number;
-  cookies: boolean;
+  cookies?: string | false;
   cache?: string;
   http2?: boolean;
   insecure?: boolean;
@@ -32,6 +32,7 @@ export const requestFlags = (command: Command): Command =>
     .option("--retries <n>", "after a network error or a status such as 503 (default: 2)", atLeast(0))
     .option("--max-redirects <n>", "hops from one URL (default: 20)", atLeast(0))
     .option("--max-bytes <size>", "of a page, after decompression (default: 32MiB)", size)
+    .option("--cookies <file>", "begin with the cookies of a cookies.txt, as curl and browsers' extensions write it")
     .option("--no-cookies", "neither keep nor send cookies")
     .option("--cache <dir>", "keep responses here, and replay them in later runs")
     .option("--http2", "use HTTP/2 where a server offers it")
