@@ -69,11 +69,11 @@ test.each(["//title/text()", "/html/head/title", "string(//title)", "(//p)[2]", 
   },
 );
 
-const filler = "<p>x</p>".repeat(100);
+const filler = '<p id="x">x</p>'.repeat(100);
 
 test.each([
-  ["//div/p[last()]/text()", `<div>${filler}<p>last</p></div>`, "last"],
-  ["//div/p[last()]/text()", `<div>${filler}<div><p>inner</p></div><p>last</p></div>`, "inner"],
+  ["//div/p[last()]/@id", `<div>${filler}<p id="last"></p></div>`, "last"],
+  ["//div/p[last()]/@id", `<div>${filler}<div><p id="inner"></p></div><p id="last"></p></div>`, "inner"],
   ["//b/preceding::div[1]/@id", `<div id="outer">${filler}<b></b></div><b></b>`, "outer"],
 ])("a search that skips part of a long page still finds %s", (expression, body, expected) => {
   expect(select({ body }).xpath(expression).get()).toBe(expected);
