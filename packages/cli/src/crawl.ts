@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import type { Result } from "@crawl/core";
+import type { Plugin, Result } from "@crawl/core";
 import type { Spider } from "@crawl/spider";
 import type { CrawlFlags } from "./flags/groups.ts";
 import { duplicateOptions } from "./flags/guards.ts";
@@ -20,6 +20,11 @@ interface About {
   /** Stands for whatever shapes the items that the spider's options do not show. */
   recipe: string;
   keep?: unknown;
+  /** The command's own side files, and the plugins that write them, given a way to their real names. */
+  files?: string[];
+  plugins?: (pathOf: (name: string) => string) => Plugin[];
+  /** Whether no items is good news, as in an audit. */
+  mayBeEmpty?: boolean;
 }
 
 /** Runs a spider with the flags that `site` and `run` share, and gives the exit code. */
@@ -28,6 +33,7 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   setFlagsFromString("--no-allocation-site-pretenuring");
   const { output = ["-"], maxFailureRate = 0.5 } = flags;
   const sideFiles = [flags.stats, flags.skipped, flags.failed, flags.report].filter((path) => path !== undefined);
+  sideFiles.push(...(about.files ?? []));
   checkDistinct([...output, ...sideFiles]);
   const state = stateOptions(flags, spider.options, about.recipe);
   // An incremental run's changes are given only once, so they are always written.
@@ -51,6 +57,7 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
       outputs,
       sideFile(flags.skipped, skippedLog),
       sideFile(flags.report, (path) => report(path, about.subject)),
+      about.plugins?.(pathOf) ?? [],
       sideFile(flags.failed, failedList),
       sideFile(flags.stats, statsFile),
       progress(terminal, flags.verbose ?? false),
@@ -72,7 +79,8 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   const written = [...(noPages ? [] : files.filter((path) => !spared.includes(path))), ...sideFiles.map(pathOf)];
   if (written.length > 0) terminal.info(`Wrote ${written.join(", ")}`);
   if (signal && paused) return signal === "SIGINT" ? 130 : 143;
-  const advice = stats.items === 0 && whyNoItems(result, { incremental: Boolean(state.incremental), keep: about.keep });
+  const lacksItems = stats.items === 0 && (noPages || !about.mayBeEmpty);
+  const advice = lacksItems && whyNoItems(result, { incremental: Boolean(state.incremental), keep: about.keep });
   const problem = noPages ? advice || "No page could be fetched." : tooManyFailures(result, maxFailureRate);
   if (problem) terminal.error(problem + spared.map((path) => ` ${path} was left as it was.`).join(""));
   else if (advice) terminal.info(advice);

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { auditFlags, auditHelp } from "./flags/audit.ts";
 import {
   limitFlags,
   outputFlags,
@@ -52,6 +53,12 @@ export function createProgram(): Command {
     "run a file's default-exported spider",
     [runFlags, markupFlags, ...crawling],
     async () => (await import("./commands/run.ts")).run,
+  );
+  add(
+    "audit <url-or-folder>",
+    "check a site's links, assets and fragments, and its basics for search",
+    [auditFlags, ...crawling, auditHelp],
+    async () => (await import("./commands/audit.ts")).audit,
   );
   add(
     "sitemap <url-or-file>",

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Spider } from "@crawl/spider";
 import { createJiti } from "jiti";
@@ -28,6 +29,8 @@ export async function loadSpider(file: string, args: Record<string, string>): Pr
   const virtualModules = Object.fromEntries(
     await Promise.all(PACKAGES.map(async (name) => [name, await import(name)])),
   );
+  // Few spiders use it, so it is loaded when one does.
+  Object.defineProperty(virtualModules, "@crawl/audit", { get: () => createRequire(import.meta.url)("@crawl/audit") });
   const jiti = createJiti(import.meta.url, { virtualModules, fsCache: false });
   const cannotLoad = (error: unknown): never => {
     throw usageError(`Cannot load ${file}: ${messageOf(error)}`);

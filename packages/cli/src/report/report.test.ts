@@ -42,16 +42,19 @@ describeWith("chromium")("in Chromium", () => {
     await crawl(...args, "--max-pages", 3);
     await crawl(...args);
     const page = await open(path);
-    const text = async (index) => (await page.locator(`#s${index}`).textContent()).replaceAll(site.origin, " ");
-    expect(await text(0)).toMatch(/\/404HTTP 404 Not Found( \/ \/a| \/a \/)/);
-    expect(await text(0)).toContain(hostile);
-    expect(await text(1)).toContain("/old2301 →  /older302 →  /a");
-    expect(await text(2)).toMatch(/lost\.xml could not be read[\s\S]*map\.xmlpages: 5Read in full/);
-    expect((await text(3)).match(/\/blockedblocked|\/deadbroken|\/hiddennoindex|\/oldredirected/g)).toHaveLength(4);
-    expect(await text(4)).toContain("robots: 1");
-    expect([await page.locator("figure").count(), await page.locator("script, img, link, [src]").count()]).toEqual([
-      3, 0,
-    ]);
+    const text = async (group) => {
+      await page.selectOption("#filter", { label: group });
+      return (await page.locator("#rows").textContent()).replaceAll(site.origin, " ");
+    };
+    expect(await text("Broken links")).toContain("/404Broken linksHTTP 404 Not Found2 referring pages //404 /a/404");
+    expect(await text("Broken links")).toContain(hostile);
+    expect(await text("Redirect chains")).toContain("/oldRedirect chains301 →  /older, 302 →  /a");
+    expect(await text("Sitemaps")).toMatch(/lost\.xml could not be read.*map\.xmlSitemapspages: 5\. Read in full/);
+    const listed = (await text("Sitemap URLs with problems")).replaceAll("Sitemap URLs with problems", "");
+    expect(listed.match(/\/blockedblocked|\/deadbroken|\/hiddennoindex|\/oldredirected/g)).toHaveLength(4);
+    expect(await text("Skipped: robots")).toContain("/blocked");
+    expect(await page.locator("aside").textContent()).toMatch(/Not checked: images.*crawl audit/);
+    expect([await page.locator("figure").count(), await page.locator("img, link, [src]").count()]).toEqual([3, 0]);
   });
 
   test("at 100,000 pages the file stays small, few rows are laid out, and the rest are counted", async () => {
@@ -67,8 +70,8 @@ describeWith("chromium")("in Chromium", () => {
       .use([{ name: "no-network", stage: "transport", fetch }, report(path, "large")])
       .run(times(100_000, (n) => `http://site.test/${n}`));
     const page = await open(path);
-    expect(await page.locator("nav").textContent()).toMatch(/Broken links \(10,000\).*Skipped \(90,000\)/);
-    expect(await page.locator("#s0").textContent()).toContain("4,975 more are not shown");
-    expect([statSync(path).size < 3e6, await page.locator("#s0 > table tr").count()]).toEqual([true, 26]);
+    expect(await page.locator(".chips").textContent()).toMatch(/Broken links 10,000.*Skipped: extension 90,000/);
+    expect(await page.locator("#findings").textContent()).toContain("85,000 more are not shown");
+    expect([statSync(path).size < 3e6, await page.locator("#rows > li").count()]).toEqual([true, 50]);
   }, 180_000);
 });

@@ -20,12 +20,3 @@ function sourceOf(content: Content): string {
 
 export const html = (parts: TemplateStringsArray, ...contents: Content[]): Markup =>
   new Markup(parts.map((part, index) => part + sourceOf(contents[index])).join(""));
-
-const SHOWN_LENGTH = 300;
-
-/** Only a web address becomes a link. */
-export function link(url: string | undefined): Markup {
-  if (url === undefined) return html`<span class="faint">start URL</span>`;
-  if (url.length > SHOWN_LENGTH) return html`${url.slice(0, SHOWN_LENGTH)}…`;
-  return /^https?:\/\//.test(url) ? html`<a href="${url}">${url}</a>` : html`${url}`;
-}

@@ -1,6 +1,6 @@
-import { formatCount, formatSeconds } from "../units.ts";
+import { formatCount, formatSeconds } from "../../units.ts";
+import { LATENCY_BOUNDS, type Timings } from "../timings.ts";
 import { html, type Markup } from "./markup.ts";
-import { LATENCY_BOUNDS, type Timings } from "./timings.ts";
 
 function bars(title: string, rows: [label: string, count: number, tone?: string][]): Markup {
   const most = Math.max(1, ...rows.map(([, count]) => count));
@@ -21,7 +21,7 @@ function throughput({ steps, stepSeconds }: Timings): Markup {
 }
 
 export function charts(statuses: Record<string, number>, timings: Timings): Markup {
-  const toneOf = (status: string): string => (status >= "400" ? "bad" : status >= "300" ? "moved" : "good");
+  const toneOf = (status: string): string => (status >= "400" ? "error" : status >= "300" ? "warning" : "good");
   const used = timings.latencies.slice(0, Math.max(4, timings.latencies.findLastIndex(Boolean) + 1));
   const labelOf = (bound = Infinity): string => (bound === Infinity ? "slower" : `under ${formatCount(bound)} ms`);
   return html`<div class="charts">${throughput(timings)}

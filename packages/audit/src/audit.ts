@@ -1,0 +1,71 @@
+import type { Hooks, Plugin } from "@crawl/core";
+import { CHECKED, FAILED, PROBED } from "./collect/checks.ts";
+import { Collector } from "./collect/collector.ts";
+import { optionError } from "./errors.ts";
+import { judge } from "./judge/judge.ts";
+import { type AuditOptions, checkOptions } from "./options.ts";
+import type { AuditResult, Finding } from "./result.ts";
+
+const NOT_SHARED =
+  "An audit cannot be shared between workers, since its rules need the whole link graph in one process.";
+const NOT_INCREMENTAL = "An audit cannot be incremental, since an unchanged page's links can break. Use a baseline.";
+
+/**
+ * Crawls a site, checks every reference on it once, and gives findings as the crawl's items. It follows links itself,
+ * and brings the handler `parse`.
+ *
+ * ```ts
+ * const spider = defineSpider({ startUrls: ["https://example.com/"], discoverSitemaps: true, plugins: [audit()] });
+ * const { items: findings } = await spider.start();
+ * ```
+ */
+export function audit(options: AuditOptions = {}): Plugin<Finding> {
+  checkOptions(options);
+  const baseline = new Set(Array.from(options.baseline ?? [], ({ rule, url }) => `${rule} ${url}`));
+  return {
+    name: "audit",
+    stage: "flow",
+    async setup(context) {
+      if (context.shared) throw optionError(NOT_SHARED);
+      const collector = await Collector.open(context, options);
+      const { records, urls } = collector.collected;
+      let outcome: AuditResult | undefined;
+      const listeners: Hooks<Finding>["on"] = {
+        page: ({ page }) => collector.visits.answered(page.request, page),
+        fail: (failure) => collector.visits.failed(failure),
+        skip(skip) {
+          if (skip.satisfied) context.stop("incremental", { failure: NOT_INCREMENTAL });
+          else collector.skipped(skip);
+        },
+      };
+      // The sitemap plugin's event, whose package need not be installed.
+      const sitemap = ({ url, violations = [] }: { url: string; violations?: string[] }): void => {
+        if (violations.length > 0) records.set("violations", urls.idOf(url), violations);
+      };
+      return {
+        handlers: {
+          parse: () => {},
+          [CHECKED]: (page) => collector.checked(page),
+          [PROBED]: (page) => collector.probed(page),
+        },
+        errorHandlers: { [FAILED]: () => {} },
+        admit: (request) => collector.admit(request),
+        fetch: (request, next) => collector.fetch(request, next),
+        extract: (page, harvest) => collector.page(page, harvest),
+        on: Object.assign(listeners, { sitemap }),
+        async idle() {
+          await Promise.all(collector.adding.splice(0));
+        },
+        async *conclude(result) {
+          outcome = await judge(collector.collected, result, options, baseline);
+          for (const note of outcome.notes) context.logger.info(note);
+          for (const { rule, severity, url, detail, from, count } of outcome.findings())
+            yield { rule, severity, url, detail, from, count };
+        },
+        async afterCrawl() {
+          if (outcome) await options.onResult?.(outcome);
+        },
+      };
+    },
+  };
+}

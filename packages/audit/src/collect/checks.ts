@@ -1,0 +1,52 @@
+import type { Fetched, Next, Request, RequestInit } from "@crawl/core";
+
+declare module "@crawl/core" {
+  interface RequestMeta {
+    /** The audit plugin's own state, on its requests for resources. */
+    auditCheck?: { target: number; as: CheckAs };
+  }
+}
+
+/** A `file` was linked to, and is crawled after all if it is HTML. Only a `stylesheet` is downloaded. */
+export type CheckAs = "link" | "file" | "asset" | "stylesheet";
+
+/** The names of the plugin's handlers. */
+export const CHECKED = "audit:checked";
+export const PROBED = "audit:probed";
+export const FAILED = "audit:failed";
+
+/** Errors that say nothing about the method. */
+const UNREACHABLE = /^(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED)$|CERT|TLS|SSL/;
+
+export function checkRequest(url: string, target: number, as: CheckAs): RequestInit {
+  return {
+    url,
+    key: `audit ${as === "stylesheet" ? "GET" : "HEAD"} ${url}`,
+    resource: true,
+    handler: CHECKED,
+    errorHandler: FAILED,
+    meta: { auditCheck: { target, as } },
+    ...(as !== "stylesheet" && { method: "HEAD" }),
+    // Some servers give their home page to whoever accepts HTML, which would hide a missing asset.
+    ...((as === "asset" || as === "stylesheet") && { headers: { accept: "*/*" } }),
+  };
+}
+
+/**
+ * Servers refuse HEAD with any status, 404 included, or by hanging up. So only its success is believed, and anything
+ * else is asked again by a GET whose body is left unread.
+ */
+export async function headThenGet(request: Request, next: Next): Promise<Fetched> {
+  const asGet = (): Fetched => ({ requeue: { ...request, method: undefined, stream: true } });
+  try {
+    const fetched = await next(request);
+    if (!("status" in fetched) || fetched.status < 400) return fetched;
+    // A request to slow down is for the retry plugin to honour.
+    const isBusy = fetched.status === 429 || (fetched.status === 503 && fetched.headers["retry-after"]);
+    return isBusy ? fetched : asGet();
+  } catch (error) {
+    const { code = "", permanent }: { code?: string; permanent?: boolean } = Object(error);
+    if (permanent || UNREACHABLE.test(code)) throw error;
+    return asGet();
+  }
+}

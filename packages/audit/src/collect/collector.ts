@@ -1,0 +1,142 @@
+import type { Context, Events, Fetched, Harvest, Next, Page, Request, Skip } from "@crawl/core";
+import { decode, isHtml } from "@crawl/html";
+import type { AuditOptions } from "../options.ts";
+import { cssReferences } from "../read/css.ts";
+import { readPage } from "../read/page.ts";
+import { KINDS, type Kind } from "../read/references.ts";
+import { checkRequest, FAILED, headThenGet, PROBED } from "./checks.ts";
+import { Follower, pageRequest } from "./follower.ts";
+import { RecordStore, type Reference } from "./records.ts";
+import { Resolver } from "./resolver.ts";
+import { Site } from "./site.ts";
+import { Urls } from "./urls.ts";
+import { Visits } from "./visits.ts";
+
+/** An address that no site has, to learn how the server answers for a missing page. */
+const NO_SUCH_PAGE = "crawl-audit-no-such-page";
+
+/** What was gathered, for the rules to judge. */
+export interface Collected {
+  records: RecordStore;
+  urls: Urls;
+  site: Site;
+}
+
+const targetsOf = (references: Reference[], kind: Kind): number[] =>
+  references.filter((reference) => KINDS[reference[1]] === kind).map(([target]) => target);
+
+/** The crawling half of an audit: it follows and checks references, and records what it meets. */
+export class Collector {
+  readonly collected: Collected;
+  readonly visits: Visits;
+  /** Listeners cannot wait, so what they queue is awaited before the crawl may end. */
+  readonly adding: Promise<void>[] = [];
+  readonly #context: Context;
+  readonly #external: boolean;
+  readonly #isDenied: (url: string) => boolean;
+  readonly #resolver: Resolver;
+  readonly #follower: Follower;
+
+  private constructor(context: Context, { external = true, deny }: AuditOptions, collected: Collected) {
+    const { records, urls, site } = collected;
+    this.collected = collected;
+    this.visits = new Visits(records, urls);
+    this.#context = context;
+    this.#external = external;
+    this.#isDenied = deny === undefined ? () => false : context.route({ match: deny }).matches;
+    this.#resolver = new Resolver(urls);
+    this.#follower = new Follower(urls, site, external);
+  }
+
+  static async open(context: Context, options: AuditOptions): Promise<Collector> {
+    const records = await RecordStore.open(context);
+    const [urls, site] = [await Urls.open(records, context.keyOf), await Site.open(context.storage, options)];
+    return new Collector(context, options, { records, urls, site });
+  }
+
+  admit(request: Request): Request | Skip | undefined {
+    const { records, urls, site } = this.collected;
+    const { url, seed, auxiliary, redirects } = request;
+    if (auxiliary) {
+      if (request.meta.auditCheck && this.#isDenied(url)) return { skip: "filtered" };
+      return this.#external || seed || request.from === undefined || site.owns(url) ? undefined : { skip: "offsite" };
+    }
+    if (seed || (request.widensScope && !redirects)) site.join(url);
+    if (!site.owns(url)) return { skip: "offsite" };
+    if (redirects) return undefined;
+    if (seed) records.set("start", urls.idOf(url), true);
+    if ("sitemap" in request.meta && request.from) records.set("listed", urls.idOf(url), urls.idOf(request.from));
+    // Only a start page's failure is logged. Any other is a finding.
+    return seed || request.errorHandler ? undefined : { markupOnly: true, ...request, errorHandler: FAILED };
+  }
+
+  async fetch(request: Request, next: Next): Promise<Fetched> {
+    const isHead = request.method === "HEAD" && request.meta.auditCheck;
+    const fetched = await (isHead ? headThenGet(request, next) : next(request));
+    if ("status" in fetched) this.visits.noteRedirect(fetched);
+    return fetched;
+  }
+
+  page(page: Page, harvest: Pick<Harvest<unknown>, "links">): void {
+    const { records, urls } = this.collected;
+    const { request } = page;
+    if (!isHtml(page)) return;
+    const id = urls.idOf(page.url);
+    const { markup, references: written } = readPage(page);
+    const references = this.#resolver.resolve(page, written);
+    const [canonical] = targetsOf(references, "canonical");
+    const file = page.headers["content-location"];
+    records.set("page", id, { ...markup, canonical, hreflang: targetsOf(references, "hreflang"), file }, request);
+    records.set("references", id, references, request);
+    // A staging site says nofollow on every page, and would pass with only its first page read.
+    const { robots } = page as { robots?: object };
+    if (robots) Object.assign(page, { robots: { ...robots, nofollow: false } });
+    for (const [target, init] of this.#follower.requestsFor(references)) {
+      const before = harvest.links.length;
+      page.follow(init);
+      const admitted = init.resource ? undefined : (harvest.links[before] as Request | undefined);
+      if (admitted && admitted.id !== init.url) records.set("same", target, this.visits.targetOf(admitted));
+    }
+    if (request.seed) {
+      const url = new URL(NO_SUCH_PAGE, page.url).href;
+      page.follow({ url, auxiliary: true, handler: PROBED, errorHandler: FAILED, retries: 0 });
+    }
+  }
+
+  checked(page: Page): void {
+    const { records, urls, site } = this.collected;
+    const { request } = page;
+    const { target, as } = request.meta.auditCheck ?? {};
+    this.visits.answered(request, page);
+    if (target === undefined || !site.owns(page.url)) return;
+    const isMarkup = /html/i.test(page.headers["content-type"] ?? "");
+    if (as === "file" && isMarkup) page.follow({ ...pageRequest(urls.at(target)), depth: request.depth });
+    if (as !== "stylesheet" || isMarkup) return;
+    const id = urls.idOf(page.url);
+    // With no body, nothing in the stylesheet can be taken for a <base>.
+    const references = this.#resolver.resolve({ url: page.url, body: "" }, cssReferences(decode(page)));
+    records.set("stylesheet", id, true, request);
+    records.set("references", id, references, request);
+    for (const [, init] of this.#follower.requestsFor(references)) page.follow(init);
+  }
+
+  probed(page: Page): void {
+    const { records, urls } = this.collected;
+    if (isHtml(page)) records.set("missing", urls.idOf(page.url), readPage(page).markup.content, page.request);
+  }
+
+  /** A page that is not to be crawled, for its depth or since it has moved to another host, is still checked. */
+  skipped({ url, reason, request }: Events["skip"]): void {
+    const { records, urls } = this.collected;
+    if (reason === "logout") records.set("logout", urls.idOf(url), true);
+    if (!request) return;
+    this.visits.skipped(request, url, reason);
+    if (request.auxiliary || !(reason === "depth" || (reason === "offsite" && this.#external))) return;
+    const target = urls.idOf(url.split("#")[0] as string);
+    const check = { ...checkRequest(urls.at(target), target, "link"), from: request.from ?? request.url };
+    const adding = this.#context.add([check]);
+    // The error is not lost: `idle` awaits it.
+    adding.catch(() => {});
+    this.adding.push(adding);
+  }
+}

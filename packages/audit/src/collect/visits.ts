@@ -1,0 +1,54 @@
+import type { Failure, Request, Response } from "@crawl/core";
+import type { RecordStore, Visit } from "./records.ts";
+import type { Urls } from "./urls.ts";
+
+/** An unreachable robots.txt is the first sign of a dead host, so the error behind it is what counts. */
+function codeOf(error: unknown): string {
+  const { code = "", cause }: { code?: unknown; cause?: unknown } = Object(error);
+  return (code === "ROBOTS_UNREACHABLE" && codeOf(cause)) || String(code);
+}
+
+/** Records how each request ended, in the commit that finishes it. */
+export class Visits {
+  readonly #records: RecordStore;
+  readonly #urls: Urls;
+
+  constructor(records: RecordStore, urls: Urls) {
+    this.#records = records;
+    this.#urls = urls;
+  }
+
+  /** The URL that a request was queued for. A page's `id` is the URL under which it was de-duplicated. */
+  targetOf({ id, url, redirects, meta }: Request): number {
+    return meta.auditCheck?.target ?? this.#urls.idOf(/^https?:/.test(id) ? id : (redirects?.[0]?.url ?? url));
+  }
+
+  answered(request: Request, response: Response & { robots?: { noindex: boolean } }): void {
+    const type = response.headers["content-type"]?.split(";")[0]?.trim().toLowerCase();
+    this.#save(request, { status: response.status, type, noindex: response.robots?.noindex || undefined });
+  }
+
+  failed({ request, reason, response, error }: Failure): void {
+    this.#save(request, { status: response?.status, failure: { reason, code: codeOf(error) } });
+  }
+
+  /** `url` is the request's own, or that of the redirect that was not followed. */
+  skipped(request: Request, url: string, reason: string): void {
+    this.#save(request, { skipped: reason }, url === request.url ? undefined : url.split("#")[0]);
+  }
+
+  /** Requests keep their hops' statuses too, but not that of a hop that is skipped, nor whether it named a fragment. */
+  noteRedirect({ url, status, headers: { location } }: Response): void {
+    if (status >= 300 && status < 400 && location !== undefined)
+      this.#records.set("redirect", this.#urls.idOf(url), { status, hasFragment: location.includes("#") });
+  }
+
+  #save(request: Request, outcome: Omit<Visit, "end" | "hops">, further?: string): void {
+    if (request.auxiliary && !request.meta.auditCheck) return;
+    const path = [...(request.redirects ?? []).map(({ url }) => url), request.url, ...(further ? [further] : [])];
+    const hops = path.map((url) => this.#urls.idOf(url));
+    const end = hops.pop() as number;
+    const visit = { hops: hops.length > 0 ? hops : undefined, end, ...outcome };
+    this.#records.set(request.auxiliary ? "check" : "visit", this.targetOf(request), visit, request);
+  }
+}

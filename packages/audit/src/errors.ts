@@ -1,0 +1,3 @@
+export const auditError = (code: string, message: string): Error => Object.assign(new Error(message), { code });
+
+export const optionError = (message: string): Error => auditError("CRAWL_BAD_OPTION", message);

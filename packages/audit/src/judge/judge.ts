@@ -1,0 +1,83 @@
+import type { Result } from "@crawl/core";
+import type { Collected } from "../collect/collector.ts";
+import type { AuditOptions } from "../options.ts";
+import type { AuditResult, DetailedFinding } from "../result.ts";
+import { counted } from "../words.ts";
+import { uncheckedNotes, whyPartial } from "./coverage.ts";
+import { Findings } from "./findings.ts";
+import { Graph } from "./graph.ts";
+import { Links } from "./links.ts";
+import { checkPages, type Report } from "./page-rules.ts";
+import { ReferenceRules } from "./reference-rules.ts";
+import { linkRows, pageRows, type Standing } from "./rows.ts";
+import { whyNotIndexable } from "./verdict.ts";
+
+function checkSitemaps(graph: Graph, report: Report): void {
+  for (const [id, violations] of graph.tables.violations)
+    report("sitemap-invalid", id, `It ${violations.join("; it ")}`);
+  for (const [id, sitemap] of graph.tables.listed) {
+    const why = whyNotIndexable(graph, id);
+    if (why) report("sitemap-not-indexable", id, `It is listed in ${graph.urls.at(sitemap)}, but ${why}`);
+  }
+}
+
+/** The rules that conclude from an absence, and so need the whole site. */
+function checkWholeSite(graph: Graph, links: Links, { indexable, listed, clicks }: Standing, report: Report): void {
+  for (const id of indexable) {
+    if (listed.size > 0 && !listed.has(id)) report("not-in-sitemap", id, "No sitemap lists it");
+    if (clicks.has(id) || graph.tables.start.size === 0) continue;
+    const isLinked = links.referrersOf(id).count > 0;
+    report("orphan", id, isLinked ? "Only other orphans link to it" : "No page links to it");
+  }
+}
+
+function passes(findings: Iterable<DetailedFinding>, failOn: AuditOptions["failOn"] = "error"): boolean {
+  if (failOn === "never") return true;
+  for (const { severity, known } of findings)
+    if (!known && (failOn === "warning" || severity === "error")) return false;
+  return true;
+}
+
+/** Applies every rule to what was collected. */
+export async function judge(
+  collected: Collected,
+  result: Result,
+  options: AuditOptions,
+  baseline: ReadonlySet<string>,
+): Promise<AuditResult> {
+  const graph = await Graph.load(collected);
+  const findings = new Findings();
+  const links = new Links(graph);
+  const referenceRules = new ReferenceRules(graph, findings);
+  for await (const [source, references] of graph.sources()) {
+    referenceRules.check(source, references);
+    links.add(source, references);
+  }
+  referenceRules.checkUnreferenced();
+
+  const standing: Standing = {
+    indexable: new Set([...graph.pages.keys()].filter((id) => !whyNotIndexable(graph, id))),
+    listed: new Set(Array.from(graph.tables.listed.keys(), (id) => graph.landingOf(id))),
+    clicks: links.clicks(),
+  };
+  const report: Report = (rule, id, detail) => findings.add(rule, graph.urls.at(id), detail, links.referrersOf(id));
+  checkPages(graph, standing.indexable, report);
+  checkSitemaps(graph, report);
+  const notes = uncheckedNotes(graph, links);
+  const partial = whyPartial(graph, links, result);
+  if (partial) notes.push(`Not checked: orphan and not-in-sitemap, which need the whole site, since ${partial}.`);
+  else {
+    checkWholeSite(graph, links, standing, report);
+    if (standing.listed.size === 0)
+      notes.push("Not checked: the sitemap rules, since no sitemap lists a page of the site.");
+  }
+  const ignored = findings.remove(options.ignore);
+  if (ignored > 0) notes.push(`Ignored: ${counted(ignored, "finding")}.`);
+  return {
+    passed: passes(findings.list(graph, baseline), options.failOn),
+    notes,
+    findings: () => findings.list(graph, baseline),
+    pages: () => pageRows(graph, links, standing),
+    links: () => linkRows(graph),
+  };
+}

@@ -1,0 +1,64 @@
+import type { Reference } from "../collect/records.ts";
+import { isNavigation, KINDS, type Kind, namesPage } from "../read/references.ts";
+import type { Graph } from "./graph.ts";
+import { Referrers } from "./referrers.ts";
+
+/** Past this many references, the links to sound pages are counted without their text, to save memory. */
+const WITH_TEXT = 300_000;
+
+/** Who refers to each of the site's URLs, and how many clicks away it is. */
+export class Links {
+  /** By URL: 1 if something refers to it, and 2 if as a page. */
+  readonly referred: Uint8Array;
+  readonly #graph: Graph;
+  readonly #landings: Int32Array;
+  readonly #isOwn: Uint8Array;
+  readonly #referrers: (Referrers | undefined)[];
+  readonly #outgoing = new Map<number, Int32Array>();
+  #seen = 0;
+
+  constructor(graph: Graph) {
+    const ids = { length: graph.urls.size };
+    this.#graph = graph;
+    this.#landings = Int32Array.from(ids, (_, id) => graph.landingOf(id));
+    this.#isOwn = Uint8Array.from(ids, (_, id) => Number(graph.isOwn(id)));
+    this.#referrers = Array.from(ids);
+    this.referred = new Uint8Array(ids.length);
+  }
+
+  add(source: number, references: readonly Reference[]): void {
+    const outgoing = new Set<number>();
+    for (const [target, index, text] of references) {
+      const kind = KINDS[index] as Kind;
+      const landing = this.#landings[target] as number;
+      if (namesPage(kind)) this.referred[target] = 2;
+      else this.referred[target] ||= 1;
+      if (!this.#isOwn[target] && !this.#isOwn[landing]) continue;
+      if (isNavigation(kind)) outgoing.add(target);
+      else if (this.#graph.pages.has(landing)) continue;
+      const kept = this.#seen++ < WITH_TEXT ? text : undefined;
+      if (target !== source) this.referrersOf(target).add(source, kept);
+      if (landing !== target && landing !== source) this.referrersOf(landing).add(source, kept);
+    }
+    this.#outgoing.set(source, Int32Array.from(outgoing));
+  }
+
+  referrersOf(id: number): Referrers {
+    this.#referrers[id] ??= new Referrers();
+    return this.#referrers[id];
+  }
+
+  /** A breadth-first walk from the start pages. A redirect is no click. */
+  clicks(): Map<number, number> {
+    const clicks = new Map<number, number>();
+    const reach = (id: number, count: number): void => {
+      if (clicks.has(id)) return;
+      clicks.set(id, count);
+      reach(this.#landings[id] as number, count);
+    };
+    for (const id of this.#graph.tables.start.keys()) reach(id, 0);
+    // A Map's iterator also visits what is added meanwhile, so it is the queue.
+    for (const [id, count] of clicks) for (const target of this.#outgoing.get(id) ?? []) reach(target, count + 1);
+    return clicks;
+  }
+}

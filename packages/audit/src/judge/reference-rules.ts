@@ -1,0 +1,85 @@
+import type { Reference } from "../collect/records.ts";
+import { type Anchors, leadsSomewhere } from "../read/anchors.ts";
+import { isNavigation, KINDS, type Kind, namesPage } from "../read/references.ts";
+import type { RuleName } from "../rules.ts";
+import type { Findings } from "./findings.ts";
+import type { Graph } from "./graph.ts";
+import { pathOf, type Verdict, verdictOf } from "./verdict.ts";
+
+/** What the rules ask about a URL, worked out once however many references it has. */
+interface Target {
+  verdict: Verdict | undefined;
+  chain: string | undefined;
+  isHtml: boolean;
+  /** Those of the page that a fragment is looked for in. */
+  anchors: Anchors | undefined;
+}
+
+const NEVER_HTML: readonly Kind[] = ["image", "script", "stylesheet"];
+
+function ruleOf({ is }: Verdict, kind: Kind): RuleName {
+  if (is === "broken") return namesPage(kind) ? "broken-link" : "broken-asset";
+  return is === "loop" ? "redirect-loop" : "unverified-link";
+}
+
+function describe(graph: Graph, id: number): Target {
+  const outcome = graph.outcomeOf(id);
+  const verdict = verdictOf(graph, id);
+  const { hops = [], end = id, type } = outcome ?? {};
+  // A redirect keeps the fragment unless it names its own. A meta refresh, which has no record, never does.
+  const keepsFragment = hops.every((hop) => graph.tables.redirect.get(hop)?.hasFragment === false);
+  // One that comes back to a URL is setting a cookie, and has no shorter form.
+  const isChain = outcome && hops.length > 1 && verdict?.is !== "loop" && !hops.includes(end);
+  return {
+    verdict,
+    chain: isChain ? pathOf(graph, outcome).join(" → ") : undefined,
+    isHtml: type === "text/html" && graph.isOwn(end),
+    anchors: keepsFragment && !verdict ? graph.tables.page.get(end)?.anchors : undefined,
+  };
+}
+
+/** The rules about what a reference leads to. */
+export class ReferenceRules {
+  readonly #graph: Graph;
+  readonly #findings: Findings;
+  readonly #targets: (Target | undefined)[];
+
+  constructor(graph: Graph, findings: Findings) {
+    this.#graph = graph;
+    this.#findings = findings;
+    this.#targets = Array.from({ length: graph.urls.size });
+  }
+
+  check(source: number, references: readonly Reference[]): void {
+    const { urls } = this.#graph;
+    const findings = this.#findings;
+    const isSecure = urls.at(source).startsWith("https:");
+    for (const [id, index, text, fragment] of references) {
+      const kind = KINDS[index] as Kind;
+      const url = urls.at(id);
+      this.#targets[id] ??= describe(this.#graph, id);
+      const { verdict, chain, isHtml, anchors } = this.#targets[id];
+      if (verdict) findings.add(ruleOf(verdict, kind), url, verdict.detail).add(source, text);
+      if (chain) findings.add("redirect-chain", url, chain).add(source, text);
+      if (fragment && anchors && isNavigation(kind) && !leadsSomewhere(fragment, anchors))
+        findings.add("broken-fragment", `${url}#${fragment}`, `Nothing has the id "${fragment}"`).add(source, text);
+      if (kind === "link") continue;
+      if (isSecure && url.startsWith("http:") && (kind === "frame" || !namesPage(kind)))
+        findings.add("mixed-content", url, `This ${kind} is loaded over http`).add(source, text);
+      if (isHtml && NEVER_HTML.includes(kind))
+        findings.add("soft-404", url, `The server answers with HTML, not the ${kind}`).add(source, text);
+    }
+  }
+
+  /** Start pages and the files of a folder, which can fail with nothing referring to them. */
+  checkUnreferenced(): void {
+    const { tables, urls } = this.#graph;
+    const referenced = new Set([...tables.same.values(), ...tables.listed.keys()]);
+    for (const id of tables.visit.keys()) {
+      if (this.#targets[id] || (referenced.has(id) && !tables.start.has(id))) continue;
+      const { verdict, chain } = describe(this.#graph, id);
+      if (verdict) this.#findings.add(ruleOf(verdict, "link"), urls.at(id), verdict.detail);
+      if (chain) this.#findings.add("redirect-chain", urls.at(id), chain);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import type { Match } from "@crawl/core";
+import { optionError } from "./errors.ts";
+import type { AuditResult } from "./result.ts";
+import { RULES, type RuleName } from "./rules.ts";
+
+/** What `audit` takes. */
+export interface AuditOptions {
+  /** Whether references to other hosts are checked. Default: true. */
+  external?: boolean;
+  /** Only URLs that start with this are the site's own. Default: those on the start URLs' hosts and `www.` twins. */
+  root?: string;
+  /** More domains that are the site's own, with their subdomains. Give them to `scope` too. Default: none. */
+  allowDomains?: readonly string[];
+  /** Assets and external targets that are left alone. Give it to `scope` too, for pages. Default: none. */
+  deny?: Match;
+  /** Findings to leave out: all of a rule's, or those whose URL matches. Default: none. */
+  ignore?: readonly { rule: RuleName; url?: RegExp }[];
+  /** An earlier run's findings. They are still given, but do not fail the audit. Default: none. */
+  baseline?: Iterable<{ rule: string; url: string }>;
+  /** The least severity that fails the audit. Default: `"error"`. */
+  failOn?: "error" | "warning" | "never";
+  /** Awaited when the crawl completes or meets a limit, after the findings were exported. */
+  onResult?: (result: AuditResult) => unknown;
+}
+
+export function checkOptions({ ignore = [], failOn = "error", root }: AuditOptions): void {
+  const unknown = ignore.find(({ rule }) => !Object.hasOwn(RULES, rule));
+  if (unknown) throw optionError(`There is no rule "${unknown.rule}". The rules are ${Object.keys(RULES).join(", ")}.`);
+  if (!["error", "warning", "never"].includes(failOn))
+    throw optionError(`failOn must be "error", "warning" or "never", not "${failOn}".`);
+  if (root !== undefined && !URL.canParse(root)) throw optionError(`root must be an absolute URL, not "${root}".`);
+}

@@ -1,0 +1,96 @@
+interface Rule {
+  severity: "error" | "warning";
+  /** Why it matters, in a sentence. */
+  why: string;
+  /** How to mend it, in a sentence. */
+  how: string;
+}
+
+const error = (why: string, how: string): Rule => ({ severity: "error", why, how });
+const warning = (why: string, how: string): Rule => ({ severity: "warning", why, how });
+
+/**
+ * Every rule, the most urgent first.
+ *
+ * ```ts
+ * console.log(RULES["broken-link"].how);
+ * ```
+ */
+export const RULES = {
+  "broken-link": error(
+    "Whoever follows the link gets an error.",
+    "Correct or remove it on the referring pages, or redirect the address.",
+  ),
+  "broken-asset": error(
+    "The page loads without an image, script, style or media file.",
+    "Publish the file, or correct its address where it is referred to.",
+  ),
+  "broken-fragment": error(
+    "The page opens at its top, since nothing on it has this id.",
+    "Give the section that id, or correct the part after the #.",
+  ),
+  "redirect-loop": error(
+    "The redirects never reach a page, so a browser gives up.",
+    "Remove the redirect that leads back.",
+  ),
+  "mixed-content": warning(
+    "Browsers block or upgrade what an https page loads over http.",
+    "Refer to it by its https address.",
+  ),
+  "soft-404": warning(
+    "It seems to be missing but answers 200, which hides broken links from checks and search engines.",
+    "Have the server answer 404, or restore the content.",
+  ),
+  "sitemap-invalid": warning(
+    "Search engines may refuse a sitemap that breaks the protocol.",
+    "Mend its syntax, or split it into files of 50,000 URLs and 50 MB at most.",
+  ),
+  "canonical-not-indexable": warning(
+    "The page asks to be indexed under an address that cannot be.",
+    "Point its canonical at the final, indexable address.",
+  ),
+  "sitemap-not-indexable": warning(
+    "The sitemap offers search engines an address that they cannot index.",
+    "List the final, canonical address, or take the entry out.",
+  ),
+  "hreflang-no-return": warning(
+    "Search engines ignore a translation that does not name the page in return.",
+    "Give every language's page the same set of hreflang links.",
+  ),
+  orphan: warning("No path of links leads here from the start page.", "Link to it from a related page, or retire it."),
+  "title-missing": warning(
+    "Tabs, bookmarks and search results have no name for the page.",
+    "Add a <title> that says what it is about.",
+  ),
+  "content-duplicate": warning(
+    "Several addresses have the same content, and compete in search results.",
+    "Redirect the copies, or name one of them as canonical.",
+  ),
+  "title-duplicate": warning("Pages with one title cannot be told apart in search results.", "Give each its own."),
+  "redirect-chain": warning("Each extra hop delays the page.", "Link or redirect straight to the final address."),
+  "not-in-sitemap": warning(
+    "Search engines find an unlisted page later, if at all.",
+    "Add it to the sitemap, or mark it noindex.",
+  ),
+  "h1-missing": warning(
+    "Screen readers and search engines find no main heading.",
+    "Put the page's heading in an <h1>.",
+  ),
+  "alt-missing": warning(
+    "People who cannot see an image are not told what it shows.",
+    'Describe it in an alt attribute, or write alt="" if it is decoration.',
+  ),
+  "description-missing": warning(
+    "Search results show whatever text the engine picks.",
+    'Add a <meta name="description"> of a sentence or two.',
+  ),
+  "description-duplicate": warning("Pages with one description look alike in search results.", "Give each its own."),
+  "h1-multiple": warning("It is unclear which heading is the page's own.", "Keep one <h1>, and make the others <h2>."),
+  "unverified-link": warning(
+    "It could not be checked, and may well work for people.",
+    "Open it in a browser, and ignore the address if it works.",
+  ),
+} satisfies Record<string, Rule>;
+
+/** The name of a rule, such as `"broken-link"`. */
+export type RuleName = keyof typeof RULES;

@@ -1,0 +1,71 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { many, pattern, text } from "./values.ts";
+
+export interface AuditFlags {
+  external: boolean;
+  baseUrl?: string;
+  allow?: RegExp[];
+  deny?: RegExp[];
+  domain?: string[];
+  failOn: "error" | "warning" | "never";
+  ignore?: { rule: string; url?: RegExp }[];
+  baseline?: string;
+  pages?: string;
+  links?: string;
+}
+
+function ignored(value: string): { rule: string; url?: RegExp } {
+  const [, rule, url] = /^\s*([^=\s]+)\s*(?:=(.+))?$/s.exec(value) ?? [];
+  if (!rule) throw new InvalidArgumentError("Write it as RULE or RULE=REGEXP.");
+  return { rule: rule.toLowerCase(), url: url === undefined ? undefined : pattern(url) };
+}
+
+export const auditFlags = (command: Command): Command =>
+  command
+    .optionsGroup("What is checked:")
+    .option("--no-external", "leave other hosts alone")
+    .option("--base-url <url>", "where a folder's site will live (default: https://site.invalid/)")
+    .option("--allow <regexp>", "crawl only pages that match, the start page aside; repeatable", many(pattern))
+    .option("--deny <regexp>", "neither crawl nor check URLs that match; repeatable", many(pattern))
+    .option("--domain <name>", "also crawl this domain and its subdomains; repeatable", many(text))
+    .optionsGroup("Findings:")
+    .addOption(
+      new Option("--fail-on <severity>", "exit 3 if a finding is this severe")
+        .choices(["error", "warning", "never"])
+        .default("error"),
+    )
+    .option(
+      "--ignore <rule[=regexp]>",
+      "leave out a rule, or its findings whose URL matches; repeatable",
+      many(ignored),
+    )
+    .option("--baseline <file>", "an earlier run's findings; only new ones fail")
+    .option("--pages <file>", "write each of the site's URLs with its status, facts, inlinks and clicks")
+    .option("--links <file>", "write each reference with its text, kind and status");
+
+/** The flags of other crawls that an audit takes only to say why it refuses them. */
+const REFUSED = ["--incremental", "--max-age", "--redis", "--job", "--max-items"];
+
+const REWORDED: Record<string, string> = {
+  "--output": "findings, in the format of the extension; repeatable (default: a summary on a terminal, or JSON Lines)",
+  "--report": "write a page to search, sort and work through the findings in",
+  "--max-failure-rate": "exit 1 if more than this share of at least 20 URLs fail (default: never)",
+  "--no-robots": "ignore robots.txt",
+};
+
+const EXAMPLES = `
+Examples:
+  crawl audit example.com --report audit.html
+  crawl audit dist --base-url https://example.com/ --no-external --baseline known.jsonl
+
+Exit codes: 0 passed, 3 findings, 1 the site could not be read, 2 bad usage, 130 or 143 paused by a signal.`;
+
+/** Fits the help of the shared flags to an audit. It goes after their groups. */
+export function auditHelp(command: Command): Command {
+  for (const option of command.options) {
+    const { long = "" } = option;
+    option.description = REWORDED[long] ?? option.description;
+    if (REFUSED.includes(long)) option.hideHelp();
+  }
+  return command.addHelpText("after", EXAMPLES);
+}

@@ -1,0 +1,64 @@
+import { Markup } from "./markup.ts";
+
+export const STYLE = new Markup(`
+:root { color-scheme: light dark; --back: #fff; --text: #1b1f24; --faint: #5b636d; --line: #d8dde3; --card: #f6f8fa;
+  --accent: #1a5fc8; --error: #c1271d; --warning: #8f5b00; --good: #1a7a3e; }
+@media (prefers-color-scheme: dark) { :root { --back: #12161b; --text: #e3e8ee; --faint: #9aa4b0; --line: #313943; --card: #1a2027;
+  --accent: #7ab3ff; --error: #ff8a80; --warning: #e8b64c; --good: #62cf8b; } }
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 1180px; margin: 1.5rem auto 4rem; padding: 0 1rem;
+  background: var(--back); color: var(--text); overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 1.6rem; line-height: 1.25; }
+h2 { margin: 2rem 0 .5rem; font-size: 1.15rem; }
+p { margin: .25rem 0 .5rem; }
+a, .plain { color: var(--accent); text-decoration: none; }
+a:hover, .plain:hover { text-decoration: underline; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
+nav { display: flex; flex-wrap: wrap; gap: .25rem 1.25rem; }
+.faint, q { color: var(--faint); font-weight: normal; }
+.error { --tone: var(--error); } .warning { --tone: var(--warning); } .info { --tone: var(--faint); } .good { --tone: var(--good); }
+input, select, button { font: inherit; color: inherit; }
+input[type=search], select, #pager button { background: var(--back); border: 1px solid var(--faint); border-radius: 6px; padding: 0 .6rem; height: 2.6rem; }
+button, summary { cursor: pointer; }
+button:disabled { opacity: .4; cursor: default; }
+.plain { background: none; border: 0; padding: .15rem 0; text-align: left; }
+.totals, .charts, .first { display: grid; gap: .75rem; margin: 1rem 0; }
+.totals { grid-template-columns: repeat(auto-fit, minmax(105px, 1fr)); }
+.charts, .first { grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); }
+.totals div, figure, .first li, aside, #about { background: var(--card); border: 1px solid var(--line); border-radius: 8px; margin: 0; padding: .6rem .8rem; }
+.totals b { display: block; font-size: 1.3rem; white-space: nowrap; color: var(--tone); }
+aside { margin: 1rem 0; } aside p { margin: 0; }
+.first { list-style: none; padding: 0; margin-top: .5rem; }
+.first li { border-left: 4px solid var(--tone); }
+.first .plain { font-weight: 600; font-size: 1.05rem; }
+.first p { margin: .15rem 0 0; }
+.chips, .controls, #pager { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; margin: .5rem 0; }
+.chips button { background: none; border: 1px solid var(--line); border-radius: 1rem; padding: .25rem .75rem; }
+.chips b { color: var(--tone); }
+.controls label { display: grid; font-size: .9rem; flex: 1 1 9rem; }
+.controls label > * { font-size: 16px; min-width: 0; width: 100%; }
+.controls label:first-child { flex: 3 1 16rem; }
+#rows { list-style: none; margin: 0; padding: 0; }
+#rows > li { border-top: 1px solid var(--line); padding: .55rem 0; }
+#rows ul { margin: 0; padding-left: 1.2rem; list-style: none; }
+.url { font-weight: 500; }
+.tag { color: var(--tone); font-weight: 600; margin-right: .6rem; }
+.known { color: var(--faint); font-weight: normal; font-style: italic; }
+q { margin-left: .6rem; }
+summary { color: var(--faint); padding: .15rem 0; width: fit-content; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; }
+th, td { padding: .3rem .5rem; text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
+tr > :first-child { text-align: left; white-space: normal; min-width: 8rem; padding-left: 0; }
+th[scope=row] { font-weight: normal; }
+.grid th:first-child { width: 25%; }
+.grid td, .grid th[scope=col]:not(:first-child) { text-align: center; }
+.grid td { border: 2px solid var(--back); }
+.heat1 { background: #3b82f61f; } .heat2 { background: #3b82f63d; } .heat3 { background: #3b82f666; }
+.heat4 { background: #3b82f699; } .heat5 { background: #1f62d0; color: #fff; }
+figcaption { font-weight: 600; margin-bottom: .5rem; }
+.bars { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: .15rem .6rem; align-items: center; }
+.axis { display: flex; justify-content: space-between; }
+rect { fill: var(--tone, var(--accent)); }
+`);
