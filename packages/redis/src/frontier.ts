@@ -1,76 +1,65 @@
-import { createHash } from "node:crypto";
-import type { Commit, Frontier, FrontierSetup, Lease, Offer, Queued, Request, Settlement, Shelf } from "@crawl/core";
-import type { Job } from "bullmq";
+import type { Commit, Frontier, FrontierSetup, Lease, Offer, Settlement, Shelf } from "@crawl/core";
 import type { Redis } from "ioredis";
-import { connect } from "./connection.ts";
-import { Gate } from "./gate.ts";
-import { Leases } from "./leases.ts";
+import { Connection } from "./connection.ts";
+import { Gate, type Ticket } from "./gate.ts";
+import { Jobs } from "./jobs.ts";
+import { type Held, Leases } from "./leases.ts";
+import { digest, Offers } from "./offers.ts";
 
-/** A request whose worker has died this often is failed. */
-const GUILTY = 5;
-/** Each call holds up all of Redis, so a long list goes in parts. */
-const OFFERS_A_CALL = 500;
-
-type Held = Lease & { job: Job };
-type Start = false | { waitMs: number } | { host: string; request: string; deaths?: number };
-
-/** 96 bits, which makes a collision among a billion URLs about one in 10^11. */
-const digest = (key: string): string => createHash("sha256").update(key).digest("base64url").slice(0, 16);
-
-const entryOf = ({ request, host }: Queued): object => ({
-  host,
-  request: JSON.stringify(request),
-  priority: request.priority ?? 0,
-  precedes: request.precedes,
-});
+interface Parts {
+  connection: Connection;
+  gate: Gate;
+  job: { id: string; over: boolean };
+  leaseMs: number;
+  setup: FrontierSetup;
+}
 
 export class RedisFrontier implements Frontier {
   readonly durable = true;
   readonly sharedId: string;
   readonly over: boolean;
-  readonly #client: Redis;
+  readonly #connection: Connection;
   readonly #listener: Redis;
   readonly #gate: Gate;
+  readonly #jobs: Jobs;
   readonly #leases: Leases;
-  readonly #setup: FrontierSetup;
+  readonly #offers: Offers;
   readonly #leaseMs: number;
   /** A list, as a request can come back to a worker that was cut off for a while and still holds it. */
-  readonly #settled = new Map<string, { job: Job; counted: boolean }[]>();
-  #commits = 0;
+  readonly #settled = new Map<string, { lease: Held; counted: boolean }[]>();
+  /** Ends when BullMQ has every ticket that this worker was given for it. */
+  #posting: Promise<unknown> = Promise.resolve();
+  #postingError: unknown;
   #sweptAt = -Infinity;
   #interrupted = false;
   #wake = (): void => {};
 
   static async open(url: string, job: string, leaseMs: number, setup: FrontierSetup): Promise<Frontier> {
-    const client = await connect(url, setup.warn);
+    const connection = new Connection(url, setup.warn);
     try {
-      const gate = new Gate(client, job, setup.capacity);
-      const frontier = new RedisFrontier(client, gate, await gate.join(), leaseMs, setup);
-      await Promise.all([frontier.#listener.subscribe(`${gate.prefix}lull`), frontier.#leases.ready()]);
+      const onTickets = (tickets: Ticket[]): void => frontier.#post(tickets);
+      const gate = new Gate(connection, { job, leaseMs, capacity: setup.capacity, onTickets });
+      const frontier = new RedisFrontier({ connection, gate, job: await gate.join(), leaseMs, setup });
+      await Promise.all([frontier.#listener.subscribe(`${gate.prefix}lull`), frontier.#jobs.ready()]);
       return frontier;
     } catch (error) {
-      client.disconnect();
+      connection.close();
       throw error;
     }
   }
 
-  private constructor(
-    client: Redis,
-    gate: Gate,
-    job: { id: string; over: boolean },
-    leaseMs: number,
-    setup: FrontierSetup,
-  ) {
+  private constructor({ connection, gate, job, leaseMs, setup }: Parts) {
     this.over = job.over;
     this.sharedId = job.id;
-    this.#client = client;
-    this.#listener = client
+    this.#connection = connection;
+    this.#listener = connection.client
       .duplicate()
       .on("error", () => {})
       .on("message", () => this.#wake());
     this.#gate = gate;
-    this.#leases = new Leases(client, gate.prefix, leaseMs);
-    this.#setup = setup;
+    this.#jobs = new Jobs(connection, gate.prefix, leaseMs);
+    this.#leases = new Leases(gate, this.#jobs, setup, leaseMs);
+    this.#offers = new Offers(gate, setup.pace);
     this.#leaseMs = leaseMs;
   }
 
@@ -78,70 +67,56 @@ export class RedisFrontier implements Frontier {
     return this.#gate.size;
   }
 
-  async add(offers: readonly Offer[]): Promise<boolean[]> {
-    let fresh = "";
-    for (let at = 0; at < offers.length; at += OFFERS_A_CALL) {
-      const part = offers.slice(at, at + OFFERS_A_CALL).map((offer) =>
-        "skipped" in offer
-          ? { key: digest(offer.skipped), exclude: offer.exclude }
-          : {
-              key: digest(offer.request.id),
-              after: offer.after ?? [],
-              pace: this.#setup.pace(offer.host),
-              ...entryOf(offer),
-            },
-      );
-      fresh += await this.#call<string>("add", { offers: part });
-    }
-    return Array.from(fresh, (flag) => flag === "1");
+  add(offers: readonly Offer[]): Promise<boolean[]> {
+    return this.#offers.add(offers);
   }
 
   async lease(): Promise<Lease | "dry" | "spent" | "interrupted"> {
-    for (let isSure = false; !this.#interrupted; ) {
+    const gate = this.#gate;
+    for (let wasIdle = false; !this.#interrupted; ) {
+      if (this.#postingError) throw this.#postingError;
+      const handedOn = this.#leases.claim();
+      if (handedOn) return handedOn;
       const woken = new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
-      if (isSure || this.#gate.open === 0 || performance.now() - this.#sweptAt > this.#leaseMs) {
+      if (wasIdle || gate.open === 0 || performance.now() - this.#sweptAt > this.#leaseMs / 4) {
         this.#sweptAt = performance.now();
-        await this.#call("sweep", { ageMs: this.#leaseMs / 2 });
-        if (this.#gate.open === 0) return this.size === 0 ? "dry" : "spent";
+        await gate.call("sweep");
+        if (gate.open === 0 && gate.behind) continue;
+        if (gate.open === 0) return this.size === 0 ? "dry" : "spent";
       }
-      const job = await this.#leases.next(woken);
-      const lease = job && (await this.#start(job));
+      const job = await this.#jobs.next(woken);
+      const lease = job && (await this.#leases.start(job));
       if (lease) return lease;
-      isSure = !job;
+      wasIdle = !job;
     }
-    this.#leases.stop();
+    this.#jobs.stop();
     return "interrupted";
   }
 
   interrupt(): void {
     this.#interrupted = true;
+    void this.#leases.giveBack(Infinity);
     this.#wake();
   }
 
   async release(lease: Lease, { unused, holdMs = 0 }: { unused: boolean; holdMs?: number }): Promise<void> {
-    const args = { id: (lease as Held).job.id, unused, holdMs: Math.ceil(holdMs), pace: this.#setup.pace(lease.host) };
-    const early = await this.#call<string | false>("release", args);
-    if (early) await this.#leases.promote(early);
+    if (await this.#leases.release(lease as Held, unused, holdMs)) this.#wake();
   }
 
-  async settle(lease: Lease, settlement: Settlement): Promise<void> {
-    const { job, request } = lease as Held;
-    if ("counted" in settlement) {
-      this.#settled.set(request.id, [...(this.#settled.get(request.id) ?? []), { job, counted: settlement.counted }]);
-      return;
-    }
-    const { delayMs = 0, host } = settlement;
-    await this.#call("requeue", { id: job.id, entry: entryOf(settlement), delayMs, pace: this.#setup.pace(host) });
-    await this.#leases.complete(job);
+  settle(lease: Lease, settlement: Settlement): Promise<void> | undefined {
+    if (!("counted" in settlement)) return this.#leases.requeue(lease as Held, settlement);
+    const { id } = lease.request;
+    this.#settled.set(id, [...(this.#settled.get(id) ?? []), { lease: lease as Held, counted: settlement.counted }]);
+    return undefined;
   }
 
   reserve = (lease: Lease, count: number): Promise<number> =>
-    this.#call("reserve", { id: (lease as Held).job.id, count });
+    this.#gate.call("reserve", { id: (lease as Held).ticket, count });
   claim = (key: string, owner: string): Promise<boolean> =>
-    this.#call("claim", { key: digest(key), owner: digest(owner) });
-  disown = (key: string): Promise<void> => this.#call("disown", { key: digest(key) });
+    this.#gate.call("claim", { key: digest(key), owner: digest(owner) });
+  disown = (key: string): Promise<void> => this.#gate.call("disown", { key: digest(key) });
 
   async commit({ finished, writes, counts }: Commit): Promise<void> {
     if (finished.length + writes.length + counts.size === 0) return;
@@ -150,67 +125,61 @@ export class RedisFrontier implements Frontier {
       if (settled.length <= 1) this.#settled.delete(id);
       return settled.shift() ?? [];
     });
-    const tickets = done.map(({ job, counted }) => ({ id: job.id, counted }));
-    await this.#call("commit", {
-      worker: this.#leases.token,
-      serial: ++this.#commits,
-      finished: tickets,
-      writes,
-      counts: [...counts],
-    });
-    await Promise.all(done.map(({ job }) => this.#leases.complete(job)));
+    const tickets = done.map(({ lease, counted }) => ({ id: lease.ticket, counted }));
+    await this.#gate.call("commit", { finished: tickets, writes, counts: [...counts] });
+    await Promise.all(done.map(({ lease }) => this.#leases.end(lease)));
   }
 
   async read(shelf: Shelf, key: string): Promise<string | undefined> {
-    return (await this.#client.hget(this.#gate.prefix + shelf, key)) ?? undefined;
+    const value = await this.#gate.call<string | false>("read", { shelf, key });
+    return value === false ? undefined : value;
   }
 
   async *scan(shelf: Shelf, prefix: string): AsyncIterable<[string, string]> {
     const match = `${prefix.replace(/[\\*?[\]]/g, "\\$&")}*`;
     // HSCAN may give a field twice.
     const given = new Set<string>();
-    for await (const pairs of this.#client.hscanStream(this.#gate.prefix + shelf, { match, count: 1000 })) {
-      for (let at = 0; at < pairs.length; at += 2)
-        if (!given.has(pairs[at]) && given.add(pairs[at])) yield [pairs[at], pairs[at + 1]];
-    }
+    let cursor = "0";
+    do {
+      const [next, pairs] = await this.#gate.call<[string, string[]]>("scan", { shelf, cursor, match });
+      cursor = next;
+      for (let at = 0; at < pairs.length; at += 2) {
+        const [key, value] = pairs.slice(at, at + 2) as [string, string];
+        if (!given.has(key) && given.add(key)) yield [key, value];
+      }
+    } while (cursor !== "0");
   }
 
   async totals(): Promise<Map<string, number>> {
-    const totals = await this.#client.hgetall(`${this.#gate.prefix}totals`);
+    const totals = await this.#connection.patiently(() =>
+      this.#connection.client.hgetall(`${this.#gate.prefix}totals`),
+    );
     return new Map(Object.entries(totals).map(([name, total]) => [name, Number(total)]));
   }
 
   async close({ over }: { over: boolean }): Promise<{ resumable: boolean }> {
     try {
-      this.#leases.stop();
-      if (over && !this.over) await this.#gate.markOver();
+      this.#jobs.stop();
       await this.#leases.close();
+      await this.#posting;
+      if (over && !this.over) await this.#gate.markOver();
     } finally {
+      await this.#jobs.close().catch(() => {});
       this.#listener.disconnect();
-      this.#client.disconnect();
+      this.#connection.close();
     }
     return { resumable: !over };
   }
 
-  async #start(job: Job): Promise<Held | undefined> {
-    const start = await this.#call<Start>("start", { id: job.id, jitterMs: (Math.random() * this.#leaseMs) / 5 });
-    if (!start) return void (await this.#leases.complete(job));
-    if ("waitMs" in start) return void (await this.#leases.delay(job, start.waitMs));
-    return {
-      job,
-      host: start.host,
-      request: JSON.parse(start.request) as Request,
-      fatal: (start.deaths ?? 0) >= GUILTY,
-    };
-  }
-
-  async #call<T>(op: string, args: object): Promise<T> {
-    const [value, tickets] = await this.#gate.call<T>(op, args);
-    if (tickets.length > 0) {
-      await this.#leases.add(tickets);
-      // If this is lost, a sweep adds the tickets once more.
-      this.#gate.confirm(tickets).catch(() => {});
-    }
-    return value;
+  #post(tickets: Ticket[]): void {
+    const confirm = (): Promise<void> => this.#gate.call("confirm", { ids: tickets.map(([id]) => id) });
+    const posted = this.#jobs.add(tickets).then(confirm);
+    this.#posting = Promise.all([this.#posting, posted]).then(
+      () => {},
+      (error: unknown) => {
+        this.#postingError = error;
+        this.#wake();
+      },
+    );
   }
 }

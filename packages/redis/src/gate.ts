@@ -1,83 +1,136 @@
 import { randomUUID } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Capacity } from "@crawl/core";
 import type { Redis } from "ioredis";
-import { redisError } from "./connection.ts";
-import { GATE_SCRIPT } from "./gate-script.ts";
+import { type Connection, redisError } from "./connection.ts";
+import { SCRIPT } from "./script/script.ts";
 
 /** Raise it, and migrate, whenever the keys or their values change shape. */
 const FORMAT = "1";
 /** Time for the other workers to end, before a finished job's bulk is dropped. Its totals stay. */
 const LINGER_SECONDS = 3600;
+/** All of Redis waits for a call, so one takes no further step once it has this much JSON. */
+const CHARACTERS_A_CALL = 200_000;
 
 export type Ticket = [id: string, delayMs: number];
 
-interface Reply<T> {
-  value: T;
+interface Reply {
+  values: unknown[];
   /** Lua spells an empty list as an object. */
   issued: Ticket[] | object;
   size: number;
   open: number;
+  behind: boolean;
 }
 
-/** One job's keys in Redis, and calls to the script that guards them. */
+interface Step {
+  json: string;
+  resolve: (value: never) => void;
+  reject: (error: unknown) => void;
+}
+
+export interface GateSettings {
+  job: string;
+  leaseMs: number;
+  capacity: () => Capacity;
+  /** Takes the tickets that BullMQ must now be given. */
+  onTickets: (tickets: Ticket[]) => void;
+}
+
+/**
+ * One job's keys in Redis, and calls to the script that guards them. One call is under way at a time, and the steps
+ * asked for meanwhile share the next. So they take effect in order, even if a call has to be repeated.
+ */
 export class Gate {
   /** Requests not yet finished, and those among them with a ticket, as of the last call. */
   size = 0;
   open = 0;
+  /** The script has work left over, so calls go on until it is done. */
+  behind = false;
   readonly prefix: string;
+  readonly #connection: Connection;
   readonly #client: Redis & { gate: (prefix: string, json: string) => Promise<string> };
-  readonly #job: string;
-  readonly #capacity: () => Capacity;
+  readonly #settings: GateSettings;
+  readonly #worker = randomUUID();
+  readonly #steps: Step[] = [];
+  #serial = 0;
+  #isSending = false;
 
-  constructor(client: Redis, job: string, capacity: () => Capacity) {
-    client.defineCommand("gate", { numberOfKeys: 1, lua: GATE_SCRIPT });
-    this.prefix = `crawl:{${job}}:`;
-    this.#client = client as never;
-    this.#job = job;
-    this.#capacity = capacity;
+  constructor(connection: Connection, settings: GateSettings) {
+    connection.client.defineCommand("gate", { numberOfKeys: 1, lua: SCRIPT });
+    this.prefix = `crawl:{${settings.job}}:`;
+    this.#connection = connection;
+    this.#client = connection.client as never;
+    this.#settings = settings;
   }
 
-  /** Creates the job or checks its format, and tells whether it is over. */
+  /** Connects, creates the job or checks its format, and tells whether it is over. */
   async join(): Promise<{ id: string; over: boolean }> {
-    await this.#client.hsetnx(`${this.prefix}meta`, "id", randomUUID());
-    await this.#client.hsetnx(`${this.prefix}meta`, "format", FORMAT);
-    const { format, id = "", over, size } = await this.#client.hgetall(`${this.prefix}meta`);
-    this.size = Number(size ?? 0);
-    if (format === FORMAT) return { id, over: over !== undefined };
+    const meta = await this.#connection.open(async () => {
+      await this.#client.hsetnx(`${this.prefix}meta`, "id", randomUUID());
+      await this.#client.hsetnx(`${this.prefix}meta`, "format", FORMAT);
+      return this.#client.hgetall(`${this.prefix}meta`);
+    });
+    this.size = Number(meta.size ?? 0);
+    if (meta.format === FORMAT) return { id: meta.id ?? "", over: meta.over !== undefined };
     throw redisError(
       "CRAWL_STATE_FORMAT",
-      `The job "${this.#job}" has format ${format}, and this version reads format ${FORMAT}. Use a newer Crawl, or another name.`,
+      `The job "${this.#settings.job}" has format ${meta.format}, and this version reads format ${FORMAT}. Use a newer Crawl, or another name.`,
     );
   }
 
-  /** Gives the operation's value, and the tickets that BullMQ must now be given. */
-  async call<T>(op: string, args: object = {}): Promise<[T, Ticket[]]> {
-    const { pages, items } = this.#capacity();
-    const quotas = { pages: pages < Infinity ? pages : undefined, items: items < Infinity ? items : undefined };
-    const json = await this.#client
-      .gate(this.prefix, JSON.stringify({ op, ...quotas, ...args }))
-      .catch((error: Error) => {
-        const lost = `The job "${this.#job}" has vanished from Redis: it was deleted, or Redis restarted without its append-only file.`;
-        throw redisError(
-          "CRAWL_REDIS",
-          error.message.includes("JOBLOST") ? lost : `Redis refused a command: ${error.message}`,
-        );
+  /** Gives the operation's value, which is `false` where Lua has none. */
+  call<T>(op: string, args: object = {}): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.#steps.push({ json: JSON.stringify({ op, ...args }), resolve, reject });
+      if (!this.#isSending) void this.#sendAll();
+    });
+  }
+
+  markOver(): Promise<void> {
+    return this.#connection.patiently(async () => {
+      await this.#client.hset(`${this.prefix}meta`, "over", 1);
+      const bulk = ["seen", "noted", "hosts", "commits", "replies", "crawl"];
+      await Promise.all(bulk.map((name) => this.#client.expire(this.prefix + name, LINGER_SECONDS)));
+    });
+  }
+
+  async #sendAll(): Promise<void> {
+    this.#isSending = true;
+    while (this.#steps.length > 0 || this.behind) {
+      await nextTurn();
+      let characters = 0;
+      const last = this.#steps.findIndex(({ json }) => {
+        characters += json.length;
+        return characters >= CHARACTERS_A_CALL;
       });
-    const reply = JSON.parse(json) as Reply<T>;
-    ({ size: this.size, open: this.open } = reply);
-    return [reply.value, Array.isArray(reply.issued) ? reply.issued : []];
+      const steps = this.#steps.splice(0, last + 1 || Infinity);
+      try {
+        const values = await this.#send(steps);
+        for (const [index, step] of steps.entries()) step.resolve(values[index] as never);
+      } catch (error) {
+        this.behind = false;
+        for (const step of steps) step.reject(error);
+      }
+    }
+    this.#isSending = false;
   }
 
-  async confirm(tickets: Ticket[]): Promise<void> {
-    await this.#client.zrem(
-      `${this.prefix}outbox`,
-      tickets.map(([id]) => id),
-    );
-  }
-
-  async markOver(): Promise<void> {
-    const steps = this.#client.multi().hset(`${this.prefix}meta`, "over", 1);
-    for (const name of ["seen", "noted", "hosts", "commits", "crawl"]) steps.expire(this.prefix + name, LINGER_SECONDS);
-    await steps.exec();
+  async #send(steps: Step[]): Promise<unknown[]> {
+    const { job, leaseMs, capacity, onTickets } = this.#settings;
+    const { pages, items } = capacity();
+    const quotas = { pages: pages < Infinity ? pages : undefined, items: items < Infinity ? items : undefined };
+    const head = JSON.stringify({ worker: this.#worker, serial: ++this.#serial, leaseMs, ...quotas });
+    const call = `${head.slice(0, -1)},"steps":[${steps.map(({ json }) => json).join(",")}]}`;
+    const json = await this.#connection
+      .patiently(() => this.#client.gate(this.prefix, call))
+      .catch((error: Error) => {
+        const lost = `The job "${job}" has vanished from Redis: it was deleted, or Redis restarted without its append-only file.`;
+        throw error.message.includes("JOBLOST") ? redisError("CRAWL_REDIS", lost) : error;
+      });
+    const reply = JSON.parse(json) as Reply;
+    ({ size: this.size, open: this.open, behind: this.behind } = reply);
+    if (Array.isArray(reply.issued)) onTickets(reply.issued);
+    return reply.values;
   }
 }

@@ -1,90 +1,116 @@
-import { randomUUID } from "node:crypto";
-import { type Job, Queue, Worker } from "bullmq";
-import type { Redis } from "ioredis";
-import type { Ticket } from "./gate.ts";
+import type { FrontierSetup, Lease, Queued, Request } from "@crawl/core";
+import type { Job } from "bullmq";
+import type { Gate } from "./gate.ts";
+import type { Jobs } from "./jobs.ts";
+import { entryOf } from "./offers.ts";
 
-const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
+/** A request whose worker has died this often is failed. */
+const MAX_DEATHS = 5;
+/** How long a worker may keep a place on a host, before it goes through BullMQ to whichever worker is idle. */
+const TURN_MS = 250;
+/** A request that was handed on, and that this worker is too busy to begin, goes back after this long. */
+const UNCLAIMED_MS = 100;
+/** For this long afterwards, none is asked for. */
+const BUSY_MS = 2000;
+
+/** A lease with its ticket. It has no job if it was handed on. */
+export type Held = Lease & { ticket: string; job: Job | undefined; turnEndsAt: number };
+
+interface Started {
+  host: string;
+  request: string;
+  deaths?: number;
+}
 
 /**
- * Tickets as BullMQ jobs: it wakes workers, keeps delays, and takes back what a dead worker held. A step that fails
- * because a lock was lost is left at that, since the job comes round again and the gate knows what it is still for.
+ * The tickets that this worker holds. BullMQ takes several round trips to pass one on, which is longer than a fast site
+ * takes to answer. So the call that frees a place on a host also hands this worker the host's next request.
  */
 export class Leases {
-  readonly token = randomUUID();
-  readonly #queue: Queue;
-  readonly #worker: Worker;
-  readonly #held = new Set<string>();
+  readonly #gate: Gate;
+  readonly #jobs: Jobs;
+  readonly #setup: FrontierSetup;
+  readonly #leaseMs: number;
+  readonly #unclaimed: { lease: Held; timer: NodeJS.Timeout }[] = [];
+  /** The tickets that were handed on. The gate takes them back unless they are renewed. */
+  readonly #jobless = new Set<string>();
   readonly #renewal: NodeJS.Timeout;
-  #next: Promise<Job | undefined> | undefined;
+  #givingBack: Promise<unknown> = Promise.resolve();
+  #wantsFrom = 0;
 
-  constructor(client: Redis, prefix: string, leaseMs: number) {
-    const common = { connection: client as never, prefix: `${prefix}bull` };
-    const ignore = (): void => {};
-    this.#queue = new Queue("tickets", { ...common, streams: { events: { maxLen: 100 } } }).on("error", ignore);
-    const timing = { lockDuration: leaseMs, stalledInterval: leaseMs / 4, maxStalledCount: 1000, runRetryDelay: 500 };
-    this.#worker = new Worker("tickets", null, { ...common, ...timing }).on("error", ignore);
-    this.#worker.startStalledCheckTimer().catch(ignore);
+  constructor(gate: Gate, jobs: Jobs, setup: FrontierSetup, leaseMs: number) {
+    this.#gate = gate;
+    this.#jobs = jobs;
+    this.#setup = setup;
+    this.#leaseMs = leaseMs;
     this.#renewal = setInterval(() => {
-      const ids = [...this.#held];
-      if (ids.length > 0 && client.status === "ready")
-        this.#worker
-          .extendJobLocks(
-            ids,
-            ids.map(() => this.token),
-            leaseMs,
-          )
-          .catch(ignore);
+      if (this.#jobless.size > 0) gate.call("renew", { ids: [...this.#jobless] }).catch(() => {});
     }, leaseMs / 4);
   }
 
-  /** Closing BullMQ while it is still connecting would leave a connection behind. */
-  async ready(): Promise<void> {
-    await Promise.all([this.#queue.waitUntilReady(), this.#worker.waitUntilReady()]);
+  /** Gives nothing if the job has to wait, or has no more to do. */
+  async start(job: Job): Promise<Held | undefined> {
+    const args = { id: job.id, jitterMs: (Math.random() * this.#leaseMs) / 5 };
+    const start = await this.#gate.call<false | { waitMs: number } | Started>("start", args);
+    if (!start) return void (await this.#jobs.complete(job));
+    if ("waitMs" in start) return void (await this.#jobs.delay(job, start.waitMs));
+    return heldOf(start, job.id as string, job, performance.now() + TURN_MS);
   }
 
-  /** Adding a ticket twice is harmless. */
-  async add(tickets: Ticket[]): Promise<void> {
-    await this.#queue.addBulk(
-      tickets.map(([jobId, delay]) => ({ name: "ticket", data: 0, opts: { jobId, delay, ...JOB_OPTIONS } })),
-    );
+  /** A request that was handed on, if any is waiting. */
+  claim(): Held | undefined {
+    const next = this.#unclaimed.shift();
+    clearTimeout(next?.timer);
+    return next?.lease;
   }
 
-  /** Blocks for a few seconds at most. If `woken` comes first, the same wait is taken up by the next call. */
-  async next(woken: Promise<unknown>): Promise<Job | undefined> {
-    this.#next ??= this.#worker.getNextJob(this.token).then((job) => {
-      if (job?.id) this.#held.add(job.id);
-      return job;
-    });
-    const arrival = await Promise.race([this.#next.then((job) => ({ job })), woken.then(() => undefined)]);
-    if (arrival) this.#next = undefined;
-    return arrival?.job;
+  /** Frees the lease's place, and tells whether there is now a request to claim. */
+  async release({ ticket, host, turnEndsAt }: Held, unused: boolean, holdMs: number): Promise<boolean> {
+    const now = performance.now();
+    const wantsNext = now < turnEndsAt && now >= this.#wantsFrom;
+    const args = { id: ticket, unused, holdMs: Math.ceil(holdMs), pace: this.#setup.pace(host), wantsNext };
+    const { next, early } = await this.#gate.call<{ next?: Started & { id: string }; early?: string }>("release", args);
+    if (next) {
+      const timer = setTimeout(() => this.giveBack(BUSY_MS), UNCLAIMED_MS);
+      this.#jobless.add(next.id);
+      this.#unclaimed.push({ lease: heldOf(next, next.id, undefined, turnEndsAt), timer });
+    }
+    if (early) await this.#jobs.promote(early);
+    return Boolean(next);
   }
 
-  complete(job: Job): Promise<void> {
-    return this.#end(job, job.moveToCompleted(0, this.token, false));
+  async requeue(lease: Held, { request, host, delayMs = 0 }: Queued & { delayMs?: number }): Promise<void> {
+    const args = { id: lease.ticket, entry: entryOf({ request, host }), delayMs, pace: this.#setup.pace(host) };
+    await this.#gate.call("requeue", args);
+    await this.end(lease);
   }
 
-  delay(job: Job, waitMs: number): Promise<void> {
-    return this.#end(job, job.moveToDelayed(Date.now() + waitMs, this.token));
+  /** For a lease that the gate has been told the end of. */
+  async end({ ticket, job }: Held): Promise<void> {
+    if (job) await this.#jobs.complete(job);
+    else this.#jobless.delete(ticket);
   }
 
-  async promote(id: string): Promise<void> {
-    await (await this.#queue.getJob(id))?.promote().catch(() => {});
-  }
-
-  /** Gives back a job that arrives after the last `next`. */
-  stop(): void {
-    this.#next?.then((job) => job && this.#end(job, job.moveToWait(this.token))).catch(() => {});
-    this.#next = undefined;
+  /** Puts back what was not claimed, and asks for no more for a while. If that fails, the tickets run out. */
+  giveBack(forMs: number): Promise<unknown> {
+    this.#wantsFrom = Math.max(this.#wantsFrom, performance.now() + forMs);
+    const returns = [this.#givingBack];
+    for (let lease = this.claim(); lease; lease = this.claim()) returns.push(this.requeue(lease, lease));
+    this.#givingBack = Promise.allSettled(returns).then(() => {});
+    return this.#givingBack;
   }
 
   async close(): Promise<void> {
     clearInterval(this.#renewal);
-    await Promise.all([this.#worker.close(true), this.#queue.close()]);
+    await this.giveBack(Infinity);
   }
+}
 
-  async #end(job: Job, move: Promise<unknown>): Promise<void> {
-    this.#held.delete(job.id as string);
-    await move.catch(() => {});
-  }
+function heldOf(
+  { host, request, deaths = 0 }: Started,
+  ticket: string,
+  job: Job | undefined,
+  turnEndsAt: number,
+): Held {
+  return { ticket, job, turnEndsAt, host, request: JSON.parse(request) as Request, fatal: deaths >= MAX_DEATHS };
 }
