@@ -37,6 +37,7 @@ export const limitOptions = (flags: LimitFlags): SpiderOptions<unknown> => ({
   maxItems: flags.maxItems,
   maxTimeMs: flags.maxTime,
   maxFailures: flags.maxFailures,
+  maxOutageMs: flags.maxOutage,
 });
 
 export function stateOptions(flags: StateFlags, own: SpiderOptions<unknown>, recipe: string): SpiderOptions<unknown> {

@@ -3,6 +3,7 @@ import { cache } from "./cache/cache.ts";
 import { cookies } from "./cookies/cookies.ts";
 import { httpError } from "./errors.ts";
 import { type HeaderOptions, headers } from "./headers.ts";
+import { type OutageOptions, outage } from "./outage/outage.ts";
 import { type ProxyOptions, proxy } from "./proxy.ts";
 import { type RedirectOptions, redirect } from "./redirect.ts";
 import { type RetryOptions, retry } from "./retry.ts";
@@ -17,7 +18,13 @@ declare module "@crawl/core" {
   }
 }
 
-export interface HttpOptions extends TransportOptions, HeaderOptions, RedirectOptions, RetryOptions, ProxyOptions {
+export interface HttpOptions
+  extends TransportOptions,
+    HeaderOptions,
+    RedirectOptions,
+    RetryOptions,
+    OutageOptions,
+    ProxyOptions {
   /** Whether cookies are kept and sent back. Default: true. */
   cookies?: boolean;
   /** A cookies.txt, as curl and browsers' extensions write it, whose cookies begin the common session. Default: none. */
@@ -37,6 +44,7 @@ export function http(options: HttpOptions = {}): Extension[] {
   if (options.cookies === false && options.cookieFile !== undefined)
     throw httpError("CRAWL_BAD_OPTION", "A cookie file (cookieFile, --cookies) is of no use with cookies turned off.");
   return [
+    ...(options.maxOutageMs === undefined ? [] : [outage(options.maxOutageMs, options)]),
     redirect(options),
     retry(options),
     headers(options),

@@ -44,8 +44,8 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     politeness(options),
     options.autoThrottle && autoThrottle(options.autoThrottle === true ? {} : options.autoThrottle),
     options.handleStatuses && pageDefaults({ handleStatuses: options.handleStatuses }),
+    http({ ...options, maxOutageMs: options.maxOutageMs ?? 300_000 }),
     robots({ obey: options.obeyRobots, productToken: options.productToken, retries: options.retries }),
-    http(options),
     !options.plugins?.flat().some(({ name }) => name === "browser") &&
       (await renderPlugin(options.render, options.timeoutMs)),
     sitemapUrls.length + sites.length > 0 &&

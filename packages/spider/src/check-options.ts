@@ -67,6 +67,7 @@ const KNOWN = {
   maxRetryDelayMs: 1,
   retryStatuses: 1,
   isBlocked: 1,
+  maxOutageMs: 1,
   proxy: 1,
   onStart: 1,
   onItem: 1,

@@ -64,6 +64,7 @@ export interface LimitFlags {
   maxItems?: number;
   maxTime?: number;
   maxFailures?: number;
+  maxOutage?: number;
 }
 
 export const limitFlags = (command: Command): Command =>
@@ -73,7 +74,8 @@ export const limitFlags = (command: Command): Command =>
     .option("--max-pages <n>", "stop after this many URLs, failed ones included", atLeast(1))
     .option("--max-items <n>", "stop after this many items", atLeast(1))
     .option("--max-time <duration>", "stop this run after this long", duration)
-    .option("--max-failures <n>", "stop this run after this many failed URLs", atLeast(1));
+    .option("--max-failures <n>", "stop this run after this many failed URLs", atLeast(1))
+    .option("--max-outage <duration>", "wait this long for a host that has stopped answering (default: 5m)", duration);
 
 export interface SitemapFlags {
   since?: string;

@@ -1,0 +1,38 @@
+import type { Context, Extension } from "@crawl/core";
+import { checkAtLeast } from "../errors.ts";
+import type { RetryOptions } from "../retry.ts";
+import { Watch } from "./watch.ts";
+
+declare module "@crawl/core" {
+  interface Request {
+    /** How often a failure of it was put down to its host, and so cost no retry. Set by the outage plugin. */
+    excused?: number;
+  }
+}
+
+export interface OutageOptions {
+  /** How long a host that has stopped answering is waited for. Default: 300,000 in a spider; in `http`, not at all. */
+  maxOutageMs?: number;
+}
+
+/** Holds the URLs of a host that has stopped answering, and probes it until it is back or `maxOutageMs` is over. */
+export function outage(maxOutageMs: number, { retries = 2, retryDelayMs = 500 }: RetryOptions): Extension {
+  checkAtLeast(0, { maxOutageMs });
+  const watches = new WeakMap<Context, Watch>();
+  return {
+    name: "outage",
+    // It listens inside the cache, where each attempt passes, side fetches included.
+    stage: "pace",
+    fetch: (request, next, context) => (watches.get(context) as Watch).origins.observe(request, next),
+    setup(context) {
+      const watch = new Watch(context, { maxOutageMs, retries, retryDelayMs });
+      watches.set(context, watch);
+      // It decides outside robots.txt and retries, so that an outage uses up the tries of neither.
+      return {
+        stage: "guard",
+        fetch: (request, next) => watch.fetch(request, next),
+        on: { seed: ({ url }) => watch.verdicts.noteSeed(url) },
+      };
+    },
+  };
+}

@@ -1,0 +1,142 @@
+import type { Context, Fetched, Next, Request, RequestInit } from "@crawl/core";
+import { codeOf } from "../errors.ts";
+import { type Health, type KnownGood, Origins } from "./health.ts";
+import { failureOf, holdOf, isRepeatable, type Outcome, outcomeOf, replay } from "./signs.ts";
+import { Verdicts } from "./verdict.ts";
+
+/** A page that brings its server down each time must fail in the end. */
+const MAX_EXCUSES = 3;
+const BACK_OFF = { leastMs: 50, factor: 1.5, mostMs: 15_000 };
+/** A host that was given up on is still probed this often, for the sake of URLs that are found later. */
+const SECOND_CHANCE_MS = 60_000;
+/** With no URL known to work, it takes this many failures to tell a dead host from some broken pages. */
+const FAILURES_OF_THE_UNKNOWN = 20;
+const PROBE_BYTES = 64 * 1024;
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+export interface Settings {
+  maxOutageMs: number;
+  retries: number;
+  retryDelayMs: number;
+}
+
+const isRobotsError = (outcome: Outcome): boolean =>
+  "error" in outcome && codeOf(outcome.error) === "ROBOTS_UNREACHABLE";
+
+/** Decides for each of a run's requests whether it is sent, held, or gives its turn to a probe. */
+export class Watch {
+  readonly origins: Origins;
+  readonly verdicts: Verdicts;
+  readonly #context: Context;
+  readonly #settings: Settings;
+
+  constructor(context: Context, settings: Settings) {
+    this.#context = context;
+    this.#settings = settings;
+    this.verdicts = new Verdicts(context, settings.maxOutageMs);
+    this.origins = new Origins(context, (health, outage) => this.verdicts.back(health, outage));
+  }
+
+  fetch(request: Request, next: Next): Promise<Fetched> {
+    const health = this.origins.of(request.url);
+    if (request.seed && request.redirects) this.verdicts.noteStartHop(health);
+    return health.needsProbe || health.doubted?.has(request.id)
+      ? this.#fetchInTrouble(health, request, next)
+      : this.#send(health, request, next);
+  }
+
+  async #send(health: Health, request: Request, next: Next): Promise<Fetched> {
+    const outcome = await outcomeOf(next(request));
+    if (isRobotsError(outcome) && (await this.origins.knownGood(health))?.isPage)
+      return this.#hold(health, request, outcome, Date.now());
+    const failure = failureOf(request, outcome, this.#settings.retries);
+    if (!failure || (failure === "retry" && !health.outage)) return replay(outcome);
+    const excused = request.excused ?? 0;
+    if (excused >= MAX_EXCUSES || !isRepeatable(request) || !(await this.origins.knownGood(health)))
+      return replay(outcome);
+    discard(outcome);
+    if (!health.outage) health.doubt(request.id, outcome);
+    // Meanwhile another request may show that the host works, which spares a probe.
+    const delayMs = health.needsProbe ? 0 : this.#settings.retryDelayMs;
+    return { requeue: { ...request, excused: excused + 1 }, delayMs, holdMs: holdOf(outcome) };
+  }
+
+  async #fetchInTrouble(health: Health, request: Request, next: Next): Promise<Fetched> {
+    const doubt = health.doubted?.get(request.id);
+    if (doubt && health.answeredAt > doubt.at) {
+      health.doubted?.delete(request.id);
+      // The server's Retry-After has been waited out.
+      const fetched = replay(doubt.outcome);
+      return "status" in fetched ? { ...fetched, holdMs: 0 } : fetched;
+    }
+    const knownGood = await this.origins.knownGood(health);
+    const { outage, probing } = health;
+    const waitMs = outage ? outage.probeAt - Date.now() : 0;
+    if (outage?.givenUp && (probing || waitMs > 0)) return this.verdicts.refuse(health, request);
+    if (probing) return probing.then(() => ({ requeue: request }));
+    if (waitMs > 0) return { requeue: request, holdMs: waitMs };
+    const isHopeless =
+      health.failures >= FAILURES_OF_THE_UNKNOWN &&
+      performance.now() - health.failingSince >= this.#settings.maxOutageMs;
+    if (!knownGood && !outage && !isHopeless) return this.#send(health, request, next);
+    const probe = this.#probe(health, knownGood, request, next).finally(() => {
+      health.probing = undefined;
+    });
+    health.probing = probe.catch(() => {});
+    return probe;
+  }
+
+  /** In an outage the waiting request takes every other probe, in case the URL that used to work is the broken one. */
+  async #probe(health: Health, knownGood: KnownGood | undefined, request: Request, next: Next): Promise<Fetched> {
+    const [{ outage }, sentAt, now] = [health, performance.now(), Date.now()];
+    const takesTurn = outage && outage.probes % 2 === 1 && health.answeredAt > -Infinity && isRepeatable(request);
+    if (!knownGood || outage?.ofRobots || takesTurn) {
+      const outcome = await outcomeOf(next(request));
+      const failed = isRobotsError(outcome) || failureOf(request, outcome, Infinity);
+      if (!failed || !(isRepeatable(request) || isRobotsError(outcome))) return replay(outcome);
+      return this.#hold(health, request, outcome, knownGood ? now : now - (sentAt - health.failingSince));
+    }
+    const outcome = await outcomeOf(this.#context.fetch(probeOf(knownGood, request)));
+    if (health.answeredAt < sentAt && health.failedAt > sentAt) return this.#hold(health, request, outcome, now);
+    // A probe that went wrong in some other way is no ground to hold the host either.
+    health.answeredAt = Math.max(health.answeredAt, sentAt);
+    health.failuresToProbe *= 2;
+    this.origins.clear(health);
+    return { requeue: request };
+  }
+
+  /** Follows a failed probe. */
+  async #hold(health: Health, request: Request, outcome: Outcome, sentAt: number): Promise<Fetched> {
+    const { maxOutageMs, retryDelayMs } = this.#settings;
+    discard(outcome);
+    health.doubted = undefined;
+    health.outage ??= { since: sentAt, probes: 0, probeAt: 0, ofRobots: false, givenUp: false };
+    const { outage } = health;
+    if (isRobotsError(outcome)) {
+      outage.ofRobots = true;
+      health.cause = "its robots.txt cannot be read";
+    }
+    await this.origins.share(health, outage);
+    const leftMs = outage.since + maxOutageMs - Date.now();
+    if (leftMs <= 0) {
+      const isNew = !outage.givenUp;
+      Object.assign(outage, { givenUp: true, probeAt: Date.now() + SECOND_CHANCE_MS });
+      if (isNew && (await this.verdicts.giveUp(health, outage))) return { requeue: request };
+      return this.verdicts.refuse(health, request);
+    }
+    const backOffMs = Math.max(retryDelayMs, BACK_OFF.leastMs) * BACK_OFF.factor ** outage.probes++;
+    const holdMs = Math.max(Math.min(backOffMs, BACK_OFF.mostMs, leftMs), holdOf(outcome));
+    outage.probeAt = Date.now() + holdMs;
+    this.verdicts.wait(health, outage);
+    return { requeue: request, holdMs };
+  }
+}
+
+function discard(outcome: Outcome): void {
+  if ("fetched" in outcome && "status" in outcome.fetched) outcome.fetched.stream?.cancel();
+}
+
+function probeOf({ url }: KnownGood, { session, proxy }: Request): RequestInit {
+  const briefly = { maxBytes: PROBE_BYTES, truncate: true, handleStatuses: REDIRECTS };
+  return { url, session, proxy, cache: false, headers: { "cache-control": "no-cache" }, ...briefly };
+}
