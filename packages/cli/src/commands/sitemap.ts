@@ -1,6 +1,12 @@
 import { createReadStream } from "node:fs";
 import type { Context } from "@crawl/core";
-import { parseSitemap, type SitemapEntry, type SitemapWarning, type WalkOptions, walkSitemaps } from "@crawl/sitemap";
+import {
+  parseSitemap,
+  type SitemapEntry,
+  type SitemapWarning,
+  type WalkOptions,
+  walkSitemapBatches,
+} from "@crawl/sitemap";
 import type { RequestFlags, SitemapFlags } from "../flags/groups.ts";
 import { addressOf, isFile } from "../input/address.ts";
 import { withFetch } from "../one-off.ts";
@@ -53,7 +59,9 @@ export async function sitemap(
     retries: flags.retries,
   };
   await withFetch(url, flags, (fetch) =>
-    printLines(walkSitemaps(url, { ...options, fetch: asWebFetch(fetch) }), toLines),
+    printLines(walkSitemapBatches(url, { ...options, fetch: asWebFetch(fetch) }), (entries) =>
+      entries.map(toLines).join(""),
+    ),
   );
   return read || !warned ? 0 : 1;
 }

@@ -8,6 +8,11 @@ export class ByteQueue {
     this.#source = source[Symbol.asyncIterator]();
   }
 
+  /** Whether `count` bytes can be taken without waiting for the sender. */
+  has(count: number): boolean {
+    return this.#returned.reduce((sum, { length }) => sum + length, 0) >= count;
+  }
+
   /** The next chunk, or `undefined` at the end. */
   async next(): Promise<Uint8Array | undefined> {
     if (this.#returned.length > 0) return this.#returned.pop();

@@ -4,6 +4,7 @@ import { ByteQueue } from "./byte-queue.ts";
 
 // Deflate expands at most about 1,000 times, so this bounds what is held at once.
 const BLOCK = 8192;
+const OUTPUT = 512 * 1024;
 const FLAG = { headerCrc: 2, extra: 4, name: 8, comment: 16 };
 
 /**
@@ -34,26 +35,33 @@ async function atMember(input: ByteQueue): Promise<boolean> {
 async function* member(input: ByteQueue): AsyncGenerator<Uint8Array> {
   await skipHeader(input);
   const output: Buffer[] = [];
-  const inflater = createInflateRaw({ chunkSize: 32_768 }).on("data", (chunk: Buffer) => output.push(chunk));
+  const inflater = createInflateRaw({ chunkSize: OUTPUT }).on("data", (chunk: Buffer) => output.push(chunk));
   let settle: (error?: Error | null) => void = () => {};
   inflater.on("error", (error) => settle(error));
+  async function inflateBlock(): Promise<{ chunks: Buffer[]; error?: Error | null; isLast: boolean }> {
+    const block = await input.take(BLOCK);
+    if (block.length === 0) return { chunks: [], isLast: true };
+    const before = inflater.bytesWritten;
+    const error = await new Promise<Error | null | undefined>((resolve) => {
+      settle = resolve;
+      inflater.write(block, resolve);
+    });
+    const unused = block.subarray(inflater.bytesWritten - before);
+    input.putBack(unused);
+    return { chunks: output.splice(0), error, isLast: unused.length > 0 || Boolean(error) };
+  }
   let checksum = 0;
   try {
-    for (let unused = 0; unused === 0; ) {
-      const block = await input.take(BLOCK);
-      if (block.length === 0) break;
-      const before = inflater.bytesWritten;
-      const error = await new Promise<Error | null | undefined>((resolve) => {
-        settle = resolve;
-        inflater.write(block, resolve);
-      });
-      for (const chunk of output.splice(0)) {
+    for (let ahead: ReturnType<typeof inflateBlock> | undefined; ; ) {
+      const { chunks, error, isLast } = await (ahead ?? inflateBlock());
+      // Another thread inflates the next block while this one is parsed.
+      ahead = !isLast && input.has(BLOCK) ? inflateBlock() : undefined;
+      for (const chunk of chunks) {
         checksum = crc32(chunk, checksum);
         yield chunk;
       }
       if (error) throw new Unreadable(`has a damaged gzip stream (${error.message})`);
-      unused = block.length - (inflater.bytesWritten - before);
-      input.putBack(block.subarray(block.length - unused));
+      if (isLast) break;
     }
   } finally {
     inflater.destroy();

@@ -31,6 +31,25 @@ export async function* walkSitemaps(
   start: string | URL | readonly (string | URL)[],
   options: WalkOptions = {},
 ): AsyncGenerator<SitemapEntry> {
+  for await (const entries of walkSitemapBatches(start, options)) {
+    for (const entry of entries) {
+      options.signal?.throwIfAborted();
+      yield entry;
+    }
+  }
+}
+
+/**
+ * Like `walkSitemaps`, but yields together the pages that arrived together, which saves an `await` for each.
+ *
+ * ```ts
+ * for await (const entries of walkSitemapBatches("https://example.com")) await table.insert(entries);
+ * ```
+ */
+export async function* walkSitemapBatches(
+  start: string | URL | readonly (string | URL)[],
+  options: WalkOptions = {},
+): AsyncGenerator<SitemapEntry[]> {
   const {
     signal,
     onWarning = emitWarning,
@@ -52,11 +71,11 @@ export async function* walkSitemaps(
     const counts = { pages: 0, sitemaps: 0 };
     let cutOff = false;
     for await (const { entries, document } of read(visit, seen, options)) {
+      signal?.throwIfAborted();
+      const pages: SitemapEntry[] = [];
       for (const entry of entries) {
-        signal?.throwIfAborted();
         if (entry.kind === "page") {
-          counts.pages++;
-          yield entry;
+          pages.push(entry);
           continue;
         }
         counts.sitemaps++;
@@ -65,6 +84,8 @@ export async function* walkSitemaps(
         if (child.depth > maxIndexDepth) cutOff = true;
         else queue.push(child);
       }
+      counts.pages += pages.length;
+      if (pages.length > 0) yield pages;
     }
     const { warnings, next, notFound } = visit.outcome;
     if (visit.isSitemap) onSitemap?.({ url: step.url, ...counts });
