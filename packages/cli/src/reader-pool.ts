@@ -4,6 +4,7 @@ import type { Page } from "@crawl/core";
 import type { Source } from "@crawl/html";
 import type { ItemFlags } from "./flags/items.ts";
 import type { PageReader, Reading, Wanted } from "./reader.ts";
+import { ReaderProcess } from "./reader-process.ts";
 
 export type Job = [source: Omit<Source, "body">, body: ArrayBuffer, wanted: Wanted];
 
@@ -20,11 +21,22 @@ const MAX_THREADS = 3;
 const THREAD_COST_MS = 60;
 /** A thread with this many pages waiting has enough, and the main thread takes the next. */
 const BACKLOG = 24;
+/** Markup that is nothing but tags takes up to 200 times its size once it is parsed. */
+const LARGE_PAGE_BYTES = 2 * 2 ** 20;
+// The path holds from src as from dist.
+const SCRIPT = new URL("../dist/reader.worker.js", import.meta.url);
+
+/** All that a reader uses of a page, but for its body. */
+function envelopeOf({ url, headers, charset }: Page & Source): Omit<Source, "body"> {
+  const { "content-type": type, "content-language": language } = headers;
+  return { url, headers: { "content-type": type, "content-language": language }, charset };
+}
 
 /** Reads pages on other cores, once there is enough work for that to pay. The results are the same either way. */
 export class ReaderPool {
   readonly #flags: ItemFlags;
   readonly #readHere: PageReader;
+  readonly #apart: ReaderProcess;
   readonly #threads = new Set<Thread>();
   #threadsLeft: number;
   #spentMs = 0;
@@ -33,16 +45,16 @@ export class ReaderPool {
   constructor(flags: ItemFlags, readHere: PageReader, threads = Math.min(MAX_THREADS, availableParallelism() - 1)) {
     this.#flags = flags;
     this.#readHere = readHere;
+    this.#apart = new ReaderProcess(flags);
     this.#threadsLeft = threads;
   }
 
   async read(page: Page & Source, wanted: Wanted): Promise<Reading> {
+    if (page.body.length > LARGE_PAGE_BYTES) return this.#readApart(page, wanted);
     const thread = this.#leastBusy();
     if (thread) {
       const { buffer } = new Uint8Array(page.body);
-      const { "content-type": type, "content-language": language } = page.headers;
-      const headers = { "content-type": type, "content-language": language };
-      const job: Job = [{ url: page.url, headers, charset: page.charset }, buffer, wanted];
+      const job: Job = [envelopeOf(page), buffer, wanted];
       thread.worker.postMessage(job, [buffer]);
       const answer = await new Promise<string>((resolve) => thread.waiting.push(resolve));
       if (answer) return JSON.parse(answer);
@@ -57,7 +69,21 @@ export class ReaderPool {
 
   async close(): Promise<void> {
     this.#threadsLeft = 0;
+    this.#apart.close();
     await Promise.all([...this.#threads].map(({ worker }) => worker.terminate()));
+  }
+
+  async #readApart(page: Page & Source, wanted: Wanted): Promise<Reading> {
+    const source = { ...envelopeOf(page), body: page.body };
+    try {
+      return await this.#apart.read(source, wanted);
+    } catch (error) {
+      // Link rules see a failed page too, and would parse it in this process if they were given no links.
+      const mayGiveLinks = wanted.links && wanted.content;
+      const rest = mayGiveLinks ? this.#apart.read(source, { content: false, links: true }) : undefined;
+      page.foundLinks = (await rest?.catch(() => undefined))?.links ?? { followable: [], files: [] };
+      throw error;
+    }
   }
 
   #leastBusy(): Thread | undefined {
@@ -71,7 +97,7 @@ export class ReaderPool {
   #addThread(): void {
     const options = { workerData: this.#flags, resourceLimits: { maxYoungGenerationSizeMb: 8 } };
     const thread: Thread = {
-      worker: new Worker(new URL("./reader.worker.js", import.meta.url), options),
+      worker: new Worker(SCRIPT, options),
       ready: false,
       waiting: [],
     };
