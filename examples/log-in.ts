@@ -1,25 +1,19 @@
-// Logs in by posting a form, then crawls with the cookie that this gives.
+// Signs in to the members' shop, and saves each tea with its picture.
 import { defineSpider } from "@crawl/spider";
 
 const site = process.argv[2] ?? "http://127.0.0.1:8080";
 
 const { items } = await defineSpider({
-  startUrls: [{ url: `${site}/login`, handler: "logIn", session: "demo" }],
+  startUrls: [`${site}/members/`],
+  login: { url: "/login", fields: { user: "demo", pass: "demo" } },
+  files: "out/teas",
+  rules: [{ match: /\/members\//, handler: "parse", follow: true }],
   handlers: {
-    logIn(page) {
-      const token = page.css("input[name=token]::attr(value)").get() ?? "";
-      page.follow(page.url, {
-        method: "POST",
-        headers: { "content-type": "application/x-www-form-urlencoded" },
-        body: String(new URLSearchParams({ user: "demo", password: "demo", token })),
-        handler: "account",
-      });
-    },
-    account: (page) =>
-      page
-        .css(".order::text")
-        .getAll()
-        .map((order) => ({ order })),
+    parse: (page) =>
+      page.css(".card").map((card) => ({
+        name: card.css("h2").text(),
+        image: page.download(card.css("img").attr("src")),
+      })),
   },
 }).start();
 

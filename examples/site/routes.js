@@ -1,4 +1,6 @@
 import { gzipSync } from "node:zlib";
+import { isMember, MEMBERS } from "./members.js";
+import { page, redirect } from "./replies.js";
 
 const PRODUCTS = [
   { sku: "KT-1", name: "Copper kettle", price: "49.00" },
@@ -15,18 +17,8 @@ const POSTS = {
 
 const NS = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"';
 
-function page(content) {
-  const title = /<h1>(.*?)<\/h1>/.exec(content)[1];
-  const nav = '<nav><a href="/">Home</a> <a href="/products/">Products</a> <a href="/cart">Cart</a></nav>';
-  const head = `<title>${title}</title><meta name="description" content="${title}, at the demo tea shop">`;
-  return {
-    body: `<!doctype html><html lang="en"><head>${head}</head><body>${nav}<main>${content}</main></body></html>`,
-  };
-}
-
 const product = ({ name, sku, price }) =>
   page(`<h1>${name}</h1><p><span class="sku">${sku}</span> costs <span class="price">${price}</span></p>`);
-const redirect = (location, headers) => ({ status: 302, headers: { location, ...headers } });
 
 /** Every path of the demo site, with its reply or a function of the request and its body. */
 export function routesFor(origin) {
@@ -41,7 +33,10 @@ export function routesFor(origin) {
     "/sitemap.xml": { body: `<sitemapindex ${NS}>${children.join("")}</sitemapindex>` },
     "/sitemaps/products.xml.gz": { body: gzipSync(urlset(PRODUCTS.map(({ path }) => path))) },
     "/sitemaps/blog.xml": { body: urlset(Object.keys(POSTS)) },
-    "/": page(`<h1>The tea shop</h1><a href="/shop">Shop</a> <a href="/sale">Last year's sale</a>`),
+    "/": (request) =>
+      page(
+        `<h1>The tea shop</h1><a href="/shop">Shop</a> <a href="/sale">Last year's sale</a>${isMember(request) ? ' <a href="/members/">Rare teas</a>' : ""}`,
+      ),
     "/shop": redirect("/products/"),
     "/products/": page(
       `<h1>Products</h1>${PRODUCTS.map(({ path, name }) => `<a href="${path}">${name}</a>`).join(" ")}`,
@@ -49,13 +44,6 @@ export function routesFor(origin) {
     ...Object.fromEntries(PRODUCTS.map((each) => [each.path, product(each)])),
     ...Object.fromEntries(Object.entries(POSTS).map(([path, content]) => [path, page(content)])),
     "/feed.xml": { body: `<offers>${offers.join("")}</offers>` },
-    "/login": ({ method }, body) =>
-      method === "POST" && body === "user=demo&password=demo&token=t0k3n"
-        ? redirect("/account", { "set-cookie": "session=demo; HttpOnly" })
-        : page('<h1>Log in</h1><form method="post"><input type="hidden" name="token" value="t0k3n"></form>'),
-    "/account": ({ headers }) =>
-      headers.cookie === "session=demo"
-        ? page('<h1>Your orders</h1><p class="order">1001</p><p class="order">1002</p>')
-        : redirect("/login"),
+    ...MEMBERS,
   };
 }

@@ -1,4 +1,4 @@
-// The demo site: a small shop with a blog, a log-in and feeds. `node examples/site/server.js` keeps it running.
+// The demo site: a small shop with a blog, a members' shop and feeds. `node examples/site/server.js` keeps it running.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";

@@ -1,8 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 import type { Plugin, Result } from "@crawl/core";
 import type { Spider } from "@crawl/spider";
+import { fileOptions } from "./flags/files.ts";
 import type { CrawlFlags } from "./flags/groups.ts";
 import { duplicateOptions } from "./flags/guards.ts";
+import { loginOptions } from "./flags/login.ts";
 import { outputsOf } from "./outputs.ts";
 import { report } from "./report/report.ts";
 import { httpOptions, limitOptions, paceOptions, renderOptions, stateOptions } from "./settings.ts";
@@ -45,6 +47,8 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   const { items: _, ...result } = await spider.start({
     ...httpOptions(flags, spider.options),
     ...duplicateOptions(flags, spider.options),
+    ...fileOptions(flags, spider.options),
+    ...loginOptions(flags, spider.options),
     ...limitOptions(flags),
     ...paceOptions(flags),
     ...renderOptions(flags, spider.options),
@@ -87,8 +91,9 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   return problem ? 1 : 0;
 }
 
-function tooManyFailures({ stats: { pages, satisfied, failed } }: Result, maxRate: number): string | undefined {
-  const tried = pages + satisfied + failed;
+function tooManyFailures({ stats }: Result, maxRate: number): string | undefined {
+  const { pages, satisfied, failed, counts, skipped } = stats;
+  const tried = pages + satisfied + failed + (counts?.["Files saved"] ?? 0) + (skipped["already-downloaded"] ?? 0);
   if (tried < ENOUGH_TO_JUDGE || failed / tried <= maxRate) return undefined;
   return `${failed} of ${tried} URLs failed, which is over --max-failure-rate ${maxRate}.`;
 }

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { auditFlags, auditHelp } from "./flags/audit.ts";
+import { fileFlags } from "./flags/files.ts";
 import {
   limitFlags,
   outputFlags,
@@ -14,6 +15,7 @@ import {
 import { guardFlags, indexFlags } from "./flags/guards.ts";
 import { itemFlags, markupFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
+import { loginFlags } from "./flags/login.ts";
 import { runFlags } from "./flags/run.ts";
 import { EXAMPLES } from "./help.ts";
 
@@ -34,7 +36,17 @@ export function createProgram(): Command {
       process.exitCode = await (await load())(...(args as never[]));
     });
   }
-  const crawling = [guardFlags, indexFlags, outputFlags, stateFlags, limitFlags, paceFlags, requestFlags, renderFlags];
+  const crawling = [
+    loginFlags,
+    guardFlags,
+    indexFlags,
+    outputFlags,
+    stateFlags,
+    limitFlags,
+    paceFlags,
+    requestFlags,
+    renderFlags,
+  ];
   const listing = (command: Command): Command =>
     command
       .option("--json", "print whole entries as JSON Lines")
@@ -45,13 +57,13 @@ export function createProgram(): Command {
   add(
     "site [url...]",
     "crawl a site from its sitemaps and links (the default)",
-    [itemFlags, scopeFlags, sitemapFlags, ...crawling],
+    [itemFlags, scopeFlags, sitemapFlags, fileFlags, ...crawling],
     async () => (await import("./commands/site.ts")).site,
   );
   add(
     "run <spider>",
     "run a file's default-exported spider",
-    [runFlags, markupFlags, ...crawling],
+    [runFlags, markupFlags, fileFlags, ...crawling],
     async () => (await import("./commands/run.ts")).run,
   );
   add(
@@ -75,7 +87,7 @@ export function createProgram(): Command {
   add(
     "get <url-or-file>",
     "print one page's items, to try out --field and --each",
-    [saved, itemFlags, paceFlags, requestFlags, renderFlags],
+    [saved, itemFlags, loginFlags, paceFlags, requestFlags, renderFlags],
     async () => (await import("./commands/get.ts")).get,
   );
   add(

@@ -16,7 +16,9 @@ import { robots } from "@crawl/robots/plugin";
 import { sitemap } from "@crawl/sitemap/plugin";
 import { optionError } from "./check-options.ts";
 import { duplicatePlugins } from "./duplicates.ts";
+import { fileLinks, filesPlugin } from "./files.ts";
 import { lifecycle } from "./lifecycle.ts";
+import { loginPlugins } from "./login/login.ts";
 import { redisPlugin, renderPlugin } from "./optional.ts";
 import type { AnyOptions } from "./options.ts";
 import { OWN, withOwn } from "./own-plugins.ts";
@@ -46,6 +48,7 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     options.handleStatuses && pageDefaults({ handleStatuses: options.handleStatuses }),
     http({ ...options, maxOutageMs: options.maxOutageMs ?? 300_000 }),
     robots({ obey: options.obeyRobots, productToken: options.productToken, retries: options.retries }),
+    options.login && loginPlugins(options.login, options),
     !options.plugins?.flat().some(({ name }) => name === "browser") &&
       (await renderPlugin(options.render, options.timeoutMs)),
     sitemapUrls.length + sites.length > 0 &&
@@ -61,10 +64,12 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
         first: followsLinks || undefined,
       }),
     duplicatePlugins<Item>(options, rules),
+    fileLinks(options),
     rules.length > 0 && linkRules({ rules }),
     lifecycle(options),
     OWN,
     await statePlugins({ ...options, startUrls }),
+    filesPlugin(options),
     options.redis && (await redisPlugin(options.redis)),
   ].flatMap<Plugin<Item>>((plugin) => plugin || []);
   const plugins: Plugin<Item>[] = withOwn(builtIn, options.plugins?.flat() ?? []);

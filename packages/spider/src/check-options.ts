@@ -29,6 +29,8 @@ const KNOWN = {
   productToken: 1,
   stateDir: 1,
   incremental: 1,
+  files: 1,
+  login: 1,
   redis: 1,
   render: 1,
   logger: 1,

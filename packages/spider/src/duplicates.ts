@@ -5,7 +5,7 @@ import { type SitemapWriterOptions, sitemapWriter } from "@crawl/sitemap/plugin"
 
 /** A spider's options for getting each real page once. */
 export interface DuplicateOptions {
-  /** Keeps the links that rules find from repeating pages, running on for ever or signing out. Default: false. */
+  /** Keeps the links that rules find from repeating pages, running on for ever or signing out. Default: only with a `login`. */
   guards?: boolean | GuardOptions;
   /** A page that names another as canonical gives no items, and that other is fetched. Default: false. */
   canonicalOnly?: boolean;
@@ -16,10 +16,14 @@ export interface DuplicateOptions {
 }
 
 /** The plugins for those options. They go before the link rules, so that a canonical is queued before a link to it. */
-export function duplicatePlugins<Item>(options: DuplicateOptions, rules: readonly Rule[]): Plugin<Item>[] {
+export function duplicatePlugins<Item>(
+  options: DuplicateOptions & { login?: unknown },
+  rules: readonly Rule[],
+): Plugin<Item>[] {
   const { canonicalOnly: only, writeSitemap: sitemap } = options;
+  const guarding = options.guards ?? Boolean(options.login);
   return [
-    options.guards && guards(options.guards === true ? {} : options.guards),
+    guarding && guards(guarding === true ? {} : guarding),
     options.skipNoindex && skipNoindex<Item>(),
     (only || sitemap) && canonical<Item>({ only, rules }),
     sitemap && sitemapWriter(typeof sitemap === "string" ? { dir: sitemap } : sitemap),

@@ -1,9 +1,11 @@
 // These bring the plugins' additions to the types of requests and pages, such as `meta.sitemap` and `page.robots`.
 
+export type { FilesOptions } from "@crawl/files";
 export { LinkExtractor } from "@crawl/link-extractor";
 export type { RobotsOptions } from "@crawl/robots/plugin";
 export type { SitemapOptions } from "@crawl/sitemap/plugin";
 export type { Items } from "./items.ts";
+export type { LoginSession } from "./login/options.ts";
 export type { RenderOptions } from "./optional.ts";
 export type { SpiderOptions } from "./options.ts";
 export type { SpiderPage } from "./page.ts";

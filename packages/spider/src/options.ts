@@ -10,12 +10,14 @@ import type {
   ScopeOptions,
   Target,
 } from "@crawl/core";
+import type { FilesOptions } from "@crawl/files";
 import type { HttpOptions } from "@crawl/http";
 import type { LinkRule } from "@crawl/link-extractor/plugin";
 import type { SitemapEntry } from "@crawl/sitemap";
 import type { IncrementalOptions } from "@crawl/store";
 import type { DuplicateOptions } from "./duplicates.ts";
 import type { Lifecycle } from "./lifecycle.ts";
+import type { Login } from "./login/options.ts";
 import type { RenderOptions } from "./optional.ts";
 import type { SpiderPage } from "./page.ts";
 import type { ReadingOptions } from "./reading.ts";
@@ -71,6 +73,10 @@ export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Tar
   obeyRobots?: boolean;
   /** The name that robots.txt knows the crawler by. Default: `"crawl"`. */
   productToken?: string;
+  /** The folder for `page.download`. Linked and listed URLs that `match` are saved there too, and are not pages. */
+  files?: string | (Omit<FilesOptions, "resumable"> & { match?: Match });
+  /** Signs in before any other request, and again if the session lapses. Default: none. */
+  login?: Login;
   /** A folder for the crawl's state. Starting again then resumes it, however it stopped. Default: memory only. */
   stateDir?: string;
   /** Emits only what is new, changed or gone since the last crawl in `stateDir`. Default: false. */

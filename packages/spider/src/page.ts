@@ -1,4 +1,5 @@
 import type { Handler, Logger, Page, Plugin, Request, RequestOptions, Target } from "@crawl/core";
+import { download } from "@crawl/files";
 import {
   decode,
   type FormOptions,
@@ -28,6 +29,14 @@ export interface SpiderPage extends Page, Pick<Selection, "css" | "xpath"> {
   resolve: { (href: string): string; (href: string | null | undefined): string | undefined };
   /** Also takes a selection of addresses, or of elements with an `href` or `src`, and resolves them as a browser does. */
   follow: (targets: Address | Iterable<Address>, options?: RequestOptions) => void;
+  /**
+   * Saves files in the spider's `files` folder. It takes what `follow` takes, and gives their paths inside the folder.
+   * In this page's items, a path is completed with its extension once the file is in, or becomes `null` if it failed.
+   */
+  download: {
+    (target: Target | null | undefined, options?: RequestOptions): string | null;
+    (targets: Iterable<Address>, options?: RequestOptions): (string | null)[];
+  };
   /** Sends a form as a browser would. `form` selects it, or anything in it. Default: the form that has the `fields`. */
   submit: (form?: string | Selection, options?: FormOptions & RequestOptions) => void;
 }
@@ -70,6 +79,10 @@ function spiderPage(page: Page, logger: Logger): SpiderPage {
     xml: () => parseXml(page),
     resolve: ((href) => (typeof href === "string" ? resolve(href) : undefined)) as SpiderPage["resolve"],
     follow: (targets, options) => follow(targetsOf(targets, absolute), options),
+    download: ((given: Address | Iterable<Address>, options?: RequestOptions) => {
+      const paths = targetsOf(given, absolute).map((target) => download(page, target, options));
+      return typeof given === "object" && given !== null && Symbol.iterator in given ? paths : (paths[0] ?? null);
+    }) as SpiderPage["download"],
     submit(form, { fields, click, ...options } = {}) {
       const request = formRequest(page, form, { fields, click });
       follow({ ...request, ...options, headers: { ...request.headers, ...options.headers } });

@@ -30,8 +30,10 @@ function recipeOf<Item>({
   canonicalOnly,
   skipNoindex,
   writeSitemap,
+  files,
 }: SpiderOptions<Item>): string {
-  const parts = [handlers, rules, allow, deny, allowDomains, obeyRobots, render];
+  const parts: unknown[] = [handlers, rules, allow, deny, allowDomains, obeyRobots, render];
+  if (typeof files === "object" && files.match) parts.push({ files: files.match });
   // Only when set, so that a spider without them keeps the recipe that it is remembered by.
   const choices = [guards, canonicalOnly, skipNoindex, Boolean(writeSitemap)];
   return JSON.stringify(choices.some(Boolean) ? [...parts, choices] : parts, (_, value: unknown) =>

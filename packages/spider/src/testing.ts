@@ -56,6 +56,7 @@ export async function runHandler<Item>(
     "render",
     "proxy",
     "cache",
+    "download",
     ...plugins.flat().flatMap((each) => each.requestOptions ?? []),
   ];
   const { warn } = logger ?? console;

@@ -4,6 +4,7 @@ import type { Extension, Page } from "@crawl/core";
 import { defineSpider } from "@crawl/spider";
 import type { PaceFlags, RenderFlags, RequestFlags } from "../flags/groups.ts";
 import { type ItemFlags, readsJsonBody } from "../flags/items.ts";
+import { type LoginFlags, loginOptions } from "../flags/login.ts";
 import { addressOf, isFile, parseAddress } from "../input/address.ts";
 import { itemOf } from "../item.ts";
 import { pageReader } from "../reader.ts";
@@ -12,7 +13,7 @@ import { watchFields } from "../terminal/field-watch.ts";
 import { printLines, warn } from "../terminal/print.ts";
 import { usageError } from "../usage-error.ts";
 
-type GetFlags = ItemFlags & PaceFlags & RenderFlags & RequestFlags & { base?: string };
+type GetFlags = ItemFlags & LoginFlags & PaceFlags & RenderFlags & RequestFlags & { base?: string };
 type Parse = (page: Parameters<typeof itemOf>[0] & { body: Uint8Array }) => unknown;
 
 export async function get(source: string, flags: GetFlags): Promise<number> {
@@ -65,12 +66,14 @@ async function fetchPage(address: string, flags: GetFlags, parse: (page: Page) =
     plugins: [sayWhy],
     logger: { debug() {}, info() {}, warn },
   });
-  const { items } = await spider.start({
+  const { items, failure } = await spider.start({
+    ...loginOptions(flags),
     ...httpOptions(flags),
     ...paceOptions(flags),
     ...renderOptions(flags),
     charset: flags.charset,
     handleSignals: false,
   });
+  if (failure) warn(failure);
   return [...items];
 }

@@ -1,12 +1,14 @@
 import type { Extension, Page } from "@crawl/core";
+import { fileFields as downloadFields } from "@crawl/files";
 import { defineSpider } from "@crawl/spider";
 import { crawl } from "../crawl.ts";
+import { checkFileFlags } from "../flags/files.ts";
 import type { CrawlFlags, ScopeFlags, SitemapFlags } from "../flags/groups.ts";
 import { type ItemFlags, onlyItemFlags, readsJsonBody, recipeOf } from "../flags/items.ts";
 import { addressOf } from "../input/address.ts";
 import { itemOf } from "../item.ts";
 import { isFolder } from "../outputs.ts";
-import { pageReader } from "../reader.ts";
+import { fileFields, pageReader } from "../reader.ts";
 import { ReaderPool } from "../reader-pool.ts";
 import { sinceFilter } from "../settings.ts";
 import { fieldWatch } from "../terminal/field-watch.ts";
@@ -32,6 +34,8 @@ export async function site(
   const isSitemap = (url: string): boolean =>
     from === "sitemap" || (from === "both" && SITEMAP_NAME.test(new URL(url).pathname));
   const items = onlyItemFlags({ markdown: flags.output?.some(isFolder) || undefined, ...flags });
+  const fileNames = fileFields(items);
+  checkFileFlags(flags, fileNames);
   const readers = new ReaderPool(items, await pageReader(items), flags.threads);
   const fields = fieldWatch(items);
   // This function's text is part of an incremental crawl's recipe: any edit makes users fetch every page once more.
@@ -60,6 +64,7 @@ export async function site(
     plugins: [
       readsJsonBody(flags) ? [] : markupOnly(from === "both" && !flags.urls),
       fields.plugin,
+      fileNames.length > 0 ? downloadFields(fileNames) : [],
       { name: "readers", dispose: () => readers.close() },
     ],
   });

@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
+import type { FileFlags } from "./files.ts";
 import type { GuardFlags, IndexFlags } from "./guards.ts";
 import type { MarkupFlags } from "./items.ts";
+import type { LoginFlags } from "./login.ts";
 import { atLeast, duration, fraction, header, many, pattern, size, text } from "./values.ts";
 
 export interface RequestFlags {
@@ -196,6 +198,8 @@ export const renderFlags = (command: Command): Command =>
 
 export type CrawlFlags = GuardFlags &
   IndexFlags &
+  FileFlags &
+  LoginFlags &
   MarkupFlags &
   RenderFlags &
   StateFlags &

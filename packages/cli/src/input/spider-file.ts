@@ -9,6 +9,7 @@ import { messageOf, usageError } from "../usage-error.ts";
 const PACKAGES = [
   "core",
   "exporters",
+  "files",
   "html",
   "html/markdown",
   "http",

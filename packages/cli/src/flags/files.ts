@@ -1,0 +1,39 @@
+import type { SpiderOptions } from "@crawl/spider";
+import type { Command } from "commander";
+import { usageError } from "../usage-error.ts";
+import { many, pattern, size } from "./values.ts";
+
+export interface FileFlags {
+  files?: string;
+  download?: RegExp[];
+  maxFileBytes?: number;
+}
+
+export const fileFlags = (command: Command): Command =>
+  command
+    .optionsGroup("Files:")
+    .option("--files <dir>", "save the files of ::file fields and --download here, with a manifest.jsonl")
+    .option("--download <regexp>", "save the linked files whose URLs match, on any host; repeatable", many(pattern))
+    .option("--max-file-bytes <size>", "of one file (default: 1GiB)", size);
+
+export function fileOptions(
+  { files, download, maxFileBytes }: FileFlags,
+  own: SpiderOptions<unknown>,
+): SpiderOptions<unknown> {
+  if (files === undefined && !download && maxFileBytes === undefined) return {};
+  const earlier = typeof own.files === "string" ? { dir: own.files } : own.files;
+  const dir = files ?? earlier?.dir;
+  if (dir === undefined)
+    throw usageError(`${download ? "--download" : "--max-file-bytes"} needs a folder: --files DIR.`);
+  return { files: { ...earlier, dir, match: download ?? earlier?.match, maxBytes: maxFileBytes ?? earlier?.maxBytes } };
+}
+
+/** Without a spider, only flags can say what to download. `fields` are the names of those that end in `::file`. */
+export function checkFileFlags({ files, download }: FileFlags, [field]: readonly string[]): void {
+  if (files === undefined && field !== undefined)
+    throw usageError(
+      `--field ${field} ends in ::file, which needs a folder: --files DIR. For the address, write ::url.`,
+    );
+  if (files !== undefined && field === undefined && !download)
+    throw usageError("--files needs something to save: a --field that ends in ::file, or --download REGEXP.");
+}

@@ -1,0 +1,106 @@
+import { existsSync } from "node:fs";
+import { type FileHandle, open, rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { idIn } from "../names.ts";
+
+/** A line of `manifest.jsonl`. */
+export interface ManifestEntry {
+  /** As it was asked for, before any redirect. */
+  url: string;
+  /** Inside the folder. */
+  path: string;
+  bytes: number;
+  /** The media type that the server declared. */
+  type: string | null;
+  sha256: string;
+}
+
+/** The list of a folder's files. A file is added only once it is in place, so every line names a whole one. */
+export class Manifest {
+  readonly #path: string;
+  readonly #file: FileHandle;
+  /** By the id of each file, its path and the number of its latest line. */
+  readonly #listed = new Map<string, { path: string; line: number }>();
+  #lines = 0;
+  #writing: Promise<unknown> = Promise.resolve();
+
+  static async open(dir: string): Promise<Manifest> {
+    const path = join(dir, "manifest.jsonl");
+    const manifest = new Manifest(path, await open(path, "a+"));
+    await manifest.#read().catch((error: unknown) => manifest.#file.close().then(() => Promise.reject(error)));
+    return manifest;
+  }
+
+  private constructor(path: string, file: FileHandle) {
+    this.#path = path;
+    this.#file = file;
+  }
+
+  pathOf(id: string): string | undefined {
+    return this.#listed.get(id)?.path;
+  }
+
+  async add(id: string, entry: ManifestEntry): Promise<void> {
+    // In turn, so that each line's number is known. After a failed write, none may follow its half line.
+    this.#writing = this.#writing.then(async () => {
+      await this.#file.appendFile(`${JSON.stringify(entry)}\n`);
+      this.#listed.set(id, { path: entry.path, line: this.#lines++ });
+    });
+    await this.#writing;
+    await this.#file.datasync();
+  }
+
+  /** Given a `spare` path to write to, it takes out the lines of files that were replaced or deleted. */
+  async close(spare?: string): Promise<void> {
+    try {
+      const isSound = await this.#writing.then(
+        () => true,
+        () => false,
+      );
+      if (spare && isSound && this.#lines > this.#listed.size) await this.#compact(spare);
+    } finally {
+      await this.#file.close();
+    }
+  }
+
+  #readLines(): AsyncIterable<string> {
+    return this.#file.readLines({ start: 0, autoClose: false });
+  }
+
+  async #read(): Promise<void> {
+    for await (const text of this.#readLines()) {
+      const line = this.#lines++;
+      const path = pathIn(text.trim());
+      if (path === undefined) continue;
+      const id = idIn(path);
+      if (!id) throw new Error(`line ${line + 1} of ${this.#path} is not a download's. Take another folder.`);
+      if (existsSync(join(dirname(this.#path), path))) this.#listed.set(id, { path, line });
+    }
+    const { size } = await this.#file.stat();
+    const last = size > 0 && (await this.#file.read(Buffer.alloc(1), 0, 1, size - 1)).buffer.toString();
+    if (last && last !== "\n") await this.#file.appendFile("\n");
+  }
+
+  async #compact(spare: string): Promise<void> {
+    const kept = new Set(Array.from(this.#listed.values(), ({ line }) => line));
+    const copy = await open(spare, "w");
+    try {
+      let line = 0;
+      for await (const text of this.#readLines()) if (kept.has(line++)) await copy.appendFile(`${text}\n`);
+      await copy.datasync();
+    } finally {
+      await copy.close();
+    }
+    await rename(spare, this.#path);
+  }
+}
+
+/** A blank line has none, nor has one that a kill or a full disk cut short. */
+function pathIn(line: string): string | undefined {
+  try {
+    return String(JSON.parse(line).path);
+  } catch {
+    const start = '{"url":"';
+    return line.startsWith(start) || start.startsWith(line) ? undefined : "";
+  }
+}

@@ -1,0 +1,64 @@
+import type { Extension, Match, Plugin } from "@crawl/core";
+import { files } from "@crawl/files";
+import { isHtml } from "@crawl/html";
+import { pageLinks } from "@crawl/link-extractor/plugin";
+import { optionError } from "./check-options.ts";
+import type { AnyOptions } from "./options.ts";
+
+const settingsOf = <Item>({ files: given }: AnyOptions<Item>): Exclude<AnyOptions<Item>["files"], string> =>
+  typeof given === "string" ? { dir: given } : given;
+
+/** Comes after the plugins that read a page's items. */
+export function filesPlugin<Item>(options: AnyOptions<Item>): Plugin<Item> {
+  const settings = settingsOf(options);
+  if (!settings) return NO_FOLDER;
+  const { incremental, stateDir, maxItems } = options;
+  if (incremental && maxItems !== undefined)
+    throw optionError(
+      "An incremental crawl with files cannot stop at --max-items (maxItems), as it would lose the changes that wait for their files. Limit its pages instead.",
+    );
+  const { match: _, ...rest } = settings;
+  return files({ keepExisting: Boolean(incremental), resumable: stateDir !== undefined && !incremental, ...rest });
+}
+
+const NO_FOLDER: Extension = {
+  name: "files",
+  requestOptions: ["download"],
+  admit({ download, url }) {
+    if (download) throw optionError(`There is no folder to download ${url} into. Give files: DIR, or --files DIR.`);
+  },
+};
+
+/** Comes before the link rules, and takes from them the links that are to be downloaded. */
+export function fileLinks<Item>(options: AnyOptions<Item>): Extension[] {
+  const match: Match | undefined = settingsOf(options)?.match;
+  if (match === undefined) return [];
+  const plugin: Extension = {
+    name: "file-links",
+    setup({ route }) {
+      const { matches } = route({ match });
+      return {
+        admit: (request) =>
+          request.meta.sitemap && !request.auxiliary && !request.seed && !request.redirects && matches(request.url)
+            ? { ...request, download: true }
+            : undefined,
+        extract(page) {
+          if (!isHtml(page)) return;
+          const { followable, files: named } = page.foundLinks ?? pageLinks(page);
+          const isWanted = (url: string): boolean => matches(url.split("#")[0] as string);
+          page.foundLinks = {
+            followable: followable.filter(({ url }) => !isWanted(url)),
+            files: named.filter((url) => !isWanted(url)),
+          };
+          for (const { url, text = "", nofollow = false } of [...followable, ...named.map(asLink)]) {
+            if (isWanted(url))
+              page.follow({ url, download: true, resource: true, handler: null, meta: { link: { text, nofollow } } });
+          }
+        },
+      };
+    },
+  };
+  return [plugin];
+}
+
+const asLink = (url: string): { url: string; text?: string; nofollow?: boolean } => ({ url });

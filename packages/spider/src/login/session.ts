@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Context, Fetched, Next, Request } from "@crawl/core";
+import { Attempt } from "./attempt.ts";
+import type { LoginSession } from "./options.ts";
+import type { Wire } from "./wire.ts";
+
+/** Log-ins that one page may cause. */
+const FOR_A_PAGE = 2;
+/** Log-ins in a row that open no page. After them, a lapse is believed only of a page that used to be open. */
+const IN_VAIN = 4;
+
+/** In a repeated request's `meta`: how many log-ins it has caused. */
+type Repeated = { loginsCaused?: number };
+
+export interface Settings {
+  script: (session: LoginSession) => unknown;
+  retries: number;
+  retryDelayMs: number;
+}
+
+/** Keeps one run signed in. */
+export class Session {
+  /** The first start URL. */
+  base: string | undefined;
+  readonly #context: Context;
+  readonly #wire: Wire;
+  readonly #settings: Settings;
+  #attempt: Attempt | undefined;
+  #signingIn: Promise<void> | undefined;
+  #inVain = 0;
+  #lastOpen: string | undefined;
+
+  constructor(context: Context, wire: Wire, settings: Settings) {
+    this.#context = context;
+    this.#wire = wire;
+    this.#settings = settings;
+  }
+
+  /** A failure stops the run. */
+  signIn(): Promise<void> {
+    this.#signingIn ??= this.#tryToSignIn().finally(() => {
+      this.#signingIn = undefined;
+    });
+    return this.#signingIn;
+  }
+
+  async fetch(request: Request, next: Next): Promise<Fetched> {
+    if (request.session) return next(request);
+    // A request that waited would start along with all the others, whatever the host's delay.
+    if (this.#signingIn) return this.#signingIn.then(() => ({ requeue: request }));
+    const { logins } = this.#wire;
+    const fetched = await next(request);
+    const { loginsCaused } = request.meta as Repeated;
+    if (!this.#isLapse(request, fetched)) {
+      if ("status" in fetched && fetched.status < 400) {
+        if (loginsCaused !== undefined) this.#inVain = 0;
+        if (!request.auxiliary && !request.method) this.#lastOpen = request.url;
+      }
+      return fetched;
+    }
+    const isNews = (): boolean => logins === this.#wire.logins;
+    const isWorthIt =
+      !isNews() || ((loginsCaused ?? 0) < FOR_A_PAGE && (this.#inVain < IN_VAIN || (await this.#hasLapsed())));
+    if (!isWorthIt) return this.#giveUp(request, fetched);
+    const causes = isNews();
+    if (causes) {
+      this.#inVain++;
+      this.#context.logger.info(`${request.url} asks for the log-in, so the crawl signs in again.`);
+      await this.signIn();
+    }
+    return { requeue: repeat(request, (loginsCaused ?? 0) + Number(causes)) };
+  }
+
+  async #tryToSignIn(): Promise<void> {
+    const { script, retries, retryDelayMs } = this.#settings;
+    const { signal, stop } = this.#context;
+    this.#wire.logins++;
+    for (let tried = 0; !signal.aborted; tried++) {
+      const attempt = new Attempt(this.#context, this.#wire, this.base);
+      try {
+        await attempt.run(script);
+        attempt.asksAgain ??= this.#attempt?.asksAgain;
+        this.#attempt = attempt;
+        return;
+      } catch (error) {
+        const { code = "", message = String(error) } = Object(error);
+        // A refusal is never repeated, which could lock the account.
+        const isPassing = /^E[A-Z_]+$/.test(code) || (attempt.last?.status ?? 0) >= 500;
+        if (!isPassing || tried >= retries)
+          stop("login", { failure: `Cannot log in: ${message.replace(/\.?$/, ".")}` });
+        else await sleep(retryDelayMs * 2 ** tried, undefined, { signal }).catch(() => {});
+      }
+    }
+  }
+
+  #isLapse({ url, redirects }: Request, fetched: Fetched): boolean {
+    const { loginPages } = this.#wire;
+    if ("skip" in fetched || ("status" in fetched && fetched.status !== 401 && fetched.status !== 403)) return false;
+    const asks = "requeue" in fetched ? loginPages.has(fetched.requeue.url) : this.#attempt?.asksAgain?.(fetched);
+    return asks === true && !loginPages.has(url) && !loginPages.has(redirects?.[0]?.url ?? url);
+  }
+
+  /** Asks for the last page that was open, which tells a lapse from pages that this user may never see. */
+  async #hasLapsed(): Promise<boolean> {
+    const url = this.#lastOpen;
+    if (url === undefined) return false;
+    const asked = { url, cache: false, handleStatuses: [301, 302, 303, 307, 308] };
+    const answer = await this.#context.fetch(asked).catch(() => undefined);
+    const location = answer?.headers.location;
+    const hasLapsed = location ? this.#wire.loginPages.has(location, url) : [401, 403].includes(answer?.status ?? 0);
+    if (hasLapsed) this.#lastOpen = undefined;
+    return hasLapsed;
+  }
+
+  #giveUp(request: Request, fetched: Fetched): Fetched {
+    // Where the form is on a page that members land on too, such as the home page, a redirect to it is an ordinary one.
+    const isOrdinary = this.#wire.loginPages.has(this.#attempt?.last?.url ?? "");
+    if ("status" in fetched || isOrdinary || (request.auxiliary && !request.resource)) return fetched;
+    const message = "It redirects to the log-in page even after signing in";
+    throw Object.assign(new Error(message), { code: "CRAWL_LOGIN", permanent: true });
+  }
+}
+
+/** From the start of its redirects, and as a retry, for which a cache does not replay the redirect. */
+function repeat(request: Request, loginsCaused: number): Request {
+  const [first] = request.redirects ?? [];
+  const start = first?.method === "GET" ? { url: first.url, redirects: undefined } : {};
+  const meta = { ...request.meta, loginsCaused };
+  return { ...request, ...start, retried: request.retried || 1, meta };
+}

@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Extension, Request, RequestMeta, Response } from "@crawl/core";
+import { LoginPages } from "./login-pages.ts";
+
+/** The hops of one request of a log-in. */
+export interface Exchange {
+  hops: { request: Request; response: Response }[];
+}
+
+const nameOf = (cookie: string): string => cookie.split("=")[0]?.trim() ?? "";
+
+/** Sits between the cookie jar and the cache, where it sees each hop of a log-in and can keep the session from harm. */
+export class Wire {
+  readonly loginPages = new LoginPages();
+  /** A log-in's own requests, known by their `meta`, which every hop shares. */
+  readonly exchanges = new WeakMap<RequestMeta, Exchange>();
+  /** Requests that are not sent, but answered with these cookies, for the jar to take. */
+  readonly handovers = new WeakMap<RequestMeta, string>();
+  /** How many log-ins have begun. */
+  logins = 0;
+  readonly #sessionCookies = new Set<string>();
+  readonly #delayMs: number;
+  #lastSentAt = -Infinity;
+
+  constructor(delayMs = 0) {
+    this.#delayMs = delayMs;
+  }
+
+  readonly plugin: Extension = {
+    name: "login-cookies",
+    stage: "prepare",
+    fetch: async (request, next, { signal }) => {
+      const cookies = this.handovers.get(request.meta);
+      if (cookies) return { url: request.url, status: 204, headers: { "set-cookie": cookies }, body: new Uint8Array() };
+      const exchange = this.exchanges.get(request.meta);
+      if (exchange) await this.#beforeSending(request, signal);
+      const { logins } = this;
+      const response = await next(request);
+      if (!("status" in response)) return response;
+      const lines = response.headers["set-cookie"]?.split("\n") ?? [];
+      if (exchange) {
+        exchange.hops.push({ request, response });
+        for (const line of lines) this.#sessionCookies.add(nameOf(line));
+        return response;
+      }
+      // An answer from the cache, which has no latency, or to a request from before the log-in, is of another session.
+      if (lines.length === 0 || (logins === this.logins && response.latencyMs !== undefined)) return response;
+      const kept = lines.filter((line) => !this.#sessionCookies.has(nameOf(line)));
+      return { ...response, headers: { ...response.headers, "set-cookie": kept.join("\n") || undefined } };
+    },
+  };
+
+  async #beforeSending({ url, body, redirects }: Request, signal: AbortSignal): Promise<void> {
+    const [from, to] = [new URL(redirects?.at(-1)?.url ?? url), new URL(url)];
+    // A 307 or 308 repeats the body.
+    if (body && from.origin !== to.origin && (to.protocol !== "https:" || from.hostname !== to.hostname)) {
+      const message = `${from.origin} redirects the log-in's values to ${to.origin}, where they are not sent`;
+      throw Object.assign(new Error(message), { code: "CRAWL_LOGIN" });
+    }
+    const waitMs = this.#lastSentAt + this.#delayMs - performance.now();
+    if (waitMs > 0) await sleep(waitMs, undefined, { signal });
+    this.#lastSentAt = performance.now();
+  }
+}
