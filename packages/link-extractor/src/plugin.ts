@@ -18,6 +18,8 @@ declare module "@crawl/core" {
   interface RequestMeta {
     /** The page is fetched once more for its items, since the page that it names as canonical gave none. */
     canonicalFailed?: boolean;
+    /** How many pages in a row named the next as canonical, to lead here. */
+    canonicalHops?: number;
   }
   interface Events<Item> {
     /** At the end of a run: the largest groups of linked URLs that differ only in numbers or query values. */

@@ -12,11 +12,7 @@ export const guardFlags = (command: Command): Command =>
   command
     .optionsGroup("Duplicates and traps:")
     .option("--ignore-param <name>", "like utm_source, it makes no new page; * is any text; repeatable", many(text))
-    .addOption(
-      new Option("--max-per-pattern <n>", "of linked URLs that differ only in numbers or query values")
-        .argParser(atLeast(1))
-        .conflicts("redis"),
-    )
+    .option("--max-per-pattern <n>", "of linked URLs that differ only in numbers or query values", atLeast(1))
     .addOption(
       new Option("--no-guards", "also follow repeating paths, sign-out links and tracking parameters").conflicts([
         "ignoreParam",

@@ -27,6 +27,12 @@ const CASES = [
     { "/a": naming("/b"), "/b": `<meta name=robots content=noindex>${html("", "/c")}`, "/c": "" },
     ["/a", "/c"],
   ],
+  ["on a nofollow page", { "/a": `<meta name=robots content=nofollow>${naming("/b")}`, "/b": "" }, ["/b"]],
+  [
+    "that is new each time",
+    { "*": ({ url }) => (url.startsWith("/a") ? naming(`${url}x`) : { status: 404 }) },
+    ["/axxxxx"],
+  ],
   ["that redirects", { "/a": naming("/b"), "/b": redirectTo("/c"), "/c": "" }, ["/c"]],
   ["that redirects back", { "/a": naming("/b"), "/b": redirectTo("/a") }, ["/a"]],
   ["in a chain", { "/a": naming("/b"), "/b": naming("/c"), "/c": "" }, ["/c"]],

@@ -18,6 +18,7 @@ interface Waiting {
 }
 
 const WAITING = "waiting ";
+const MAX_HOPS = 5;
 const COPIES = "Copies of other pages";
 
 /**
@@ -99,7 +100,12 @@ function follow({ fates, routes }: Run, page: Page, named: string, { links }: Ha
   // This page has taken that URL's key, since they differ only in parameters that are ignored.
   if (sameAs && page.request.dedupe !== false && fates.keyOf(sameAs, page.request) === fates.keyOf(url, page.request))
     init.dedupe = false;
-  const { follow = seed, ...carried } = meta;
+  const { follow = seed, link, canonicalHops = 0, ...own } = meta;
+  // A site may name a new address on every visit, such as one with a fresh session id.
+  if (canonicalHops >= MAX_HOPS) return false;
+  // A page's nofollow is about its links, and its canonical is none of them.
+  const isLink = link && !(page as { robots?: { nofollow: boolean } }).robots?.nofollow;
+  const carried = { ...own, ...(isLink && { link }), canonicalHops: canonicalHops + 1 };
   const route = routes.find(({ matches }) => matches(url));
   const before = links.length;
   page.follow(
@@ -114,14 +120,7 @@ function follow({ fates, routes }: Run, page: Page, named: string, { links }: Ha
 async function settle({ context, fates }: Run): Promise<undefined> {
   for await (const [name, { request, target }] of context.storage.entries<Waiting>(WAITING)) {
     if ((await fates.verdict(name.slice(WAITING.length), target, true)) === "keep") {
-      const {
-        id: _id,
-        retried: _retried,
-        redirects: _redirects,
-        precedes: _precedes,
-        after: _after,
-        ...again
-      } = request;
+      const again = { ...request, retried: undefined, redirects: undefined, precedes: undefined, after: undefined };
       // With the first request as its parent, it has the same id for each worker and after a kill, and so comes once.
       await context.add([{ ...again, dedupe: false, meta: { ...request.meta, canonicalFailed: true } }], request);
     }

@@ -39,15 +39,15 @@ test("only a path that keeps repeating is a trap", () => {
 test("a link that signs out is told from one that talks about it", () => {
   const out = `/logout /users/sign_out /Account/LogOff /logout.php?next=/ /logout/8f3a /logout;jsessionid=1 /?logout
     /wp-login.php?action=logout /doku.php?id=a&do=logout /?route=account/logout /?task=user.logout /customer-logout/
-    /wiki/Special:UserLogout /index.php?title=Special%3AUserLogout`.split(/\s+/);
+    /wiki/Special:UserLogout /index.php?title=Special%3AUserLogout /perform_logout /app#/logout /#!/sign-out?to=1`.split(
+    /\s+/,
+  );
   const about = `/help/how-to-log-out /docs/auth/logout /search?q=logout /login?next=/logout /blogout /logout-tips
-    /wiki/Logout /?logout=0 /catalog-out /design-outline /doku.php?id=logout`.split(/\s+/);
+    /wiki/Logout /?logout=0 /catalog-out /design-outline /doku.php?id=logout /index.php/Help:Logout
+    /?title=Help:Logout /manual#logout /app#/docs/logout`.split(/\s+/);
   expect([...out, ...about].filter((path) => signsOut(SITE + path, ""))).toEqual(out);
-  expect(["/exit", "/help/7", "/why-logout-fails"].map((path) => signsOut(SITE + path, " Sign out\n"))).toEqual([
-    true,
-    false,
-    false,
-  ]);
+  const labelled = ["/exit", "/logoutUser", "/help/7", "/why-logout-fails", "/doku.php?id=help:logout"];
+  expect(labelled.filter((path) => signsOut(SITE + path, " Sign out\n"))).toEqual(["/exit", "/logoutUser"]);
   expect(signsOut(`${SITE}/7`, "How to sign out")).toBe(false);
 });
 
@@ -68,7 +68,7 @@ test("the expression that is offered for a pattern takes its URLs and no others"
 
 test("counts keep the largest patterns in a bounded memory", async () => {
   const counts = new PatternCounts(undefined, false);
-  for (const pattern of ["big", "big", ...times(20_000, String)]) counts.add(await counts.get(pattern, ""), "pages");
+  for (const pattern of ["big", "big", ...times(20_000, String)]) counts.add(counts.get(pattern, ""), "pages");
   expect(counts.largest(1)).toMatchObject([{ pattern: "big", pages: 2 }]);
   expect(counts.largest(Infinity).length).toBeLessThanOrEqual(4000);
 });

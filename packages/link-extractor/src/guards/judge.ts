@@ -29,27 +29,34 @@ export class Judge {
   }
 
   admit(request: Request, page: Page | undefined): Request | Skip | undefined {
-    const { url, meta } = request;
-    if (signsOut(url, request.redirects ? "" : (meta.link?.text ?? ""))) return { skip: "logout" };
+    const { url, meta, fragment } = request;
+    if (signsOut(fragment ? `${url}#${fragment}` : url, request.redirects ? "" : (meta.link?.text ?? "")))
+      return { skip: "logout" };
     if (repeatsItself(url) || (page && this.#isEcho(url, page))) return { skip: "trap" };
     // A request with a key of its own may have a fragment, and is never de-duplicated by its URL.
     const sameAs = request.key === undefined ? this.#strip(request.sameAs ?? url) : url;
     return sameAs === url ? undefined : { ...request, sameAs };
   }
 
-  async fetch(request: Request, next: Next): Promise<Fetched> {
-    if (!isLink(request)) return this.#noteIfReached(request, await next(request));
+  fetch(request: Request, next: Next): Promise<Fetched> {
+    if (!isLink(request)) return this.#fetchUnjudged(request, next);
     const { storage, keyOf, shared } = this.#context;
-    const mayBeReached = this.#anyReached || (shared && request.sameAs !== undefined);
-    if (mayBeReached && (await storage.get(REACHED + keyOf(request)))) return { skip: "duplicate" };
-    return this.#patterns.fetch(request, this.#strip(request.redirects?.[0]?.url ?? request.url), next);
+    const counted = (): Promise<Fetched> =>
+      this.#patterns.fetch(request, this.#strip(request.redirects?.[0]?.url ?? request.url), next);
+    if (!this.#anyReached && !(shared && request.sameAs !== undefined)) return counted();
+    return storage.get(REACHED + keyOf(request)).then((isReached) => (isReached ? { skip: "duplicate" } : counted()));
   }
 
   /** A start URL or a sitemap's entry keeps its parameters in its key, so the links to it need another way to know. */
-  #noteIfReached(request: Request, fetched: Fetched): Fetched {
+  #fetchUnjudged(request: Request, next: Next): Promise<Fetched> {
     const sameAs = this.#strip(request.url);
+    if (sameAs === request.url) return next(request);
+    return next(request).then((fetched) => this.#noteIfReached(request, sameAs, fetched));
+  }
+
+  #noteIfReached(request: Request, sameAs: string, fetched: Fetched): Fetched {
     const isPage = "status" in fetched ? fetched.status < 300 : "skip" in fetched && fetched.satisfied;
-    if (sameAs === request.url || !isPage) return fetched;
+    if (!isPage) return fetched;
     const { storage, keyOf } = this.#context;
     storage.set(REACHED + keyOf({ ...request, sameAs }), true);
     if (!this.#anyReached) storage.set(REACHED, true);
@@ -58,8 +65,9 @@ export class Judge {
   }
 
   #isEcho(url: string, page: Page): boolean {
+    if (!page.foundLinks) return false;
     if (this.#last?.url !== page.url)
-      this.#last = { url: page.url, echoingFolder: echoingFolder(page.url, page.foundLinks?.followable ?? []) };
+      this.#last = { url: page.url, echoingFolder: echoingFolder(page.url, page.foundLinks.followable) };
     const folder = this.#last.echoingFolder;
     return folder !== undefined && url.startsWith(folder) && url.includes("/", folder.length);
   }

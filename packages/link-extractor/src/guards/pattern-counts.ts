@@ -56,10 +56,14 @@ export class PatternCounts {
     for await (const [, size] of this.#storage?.entries<PatternSize>(PREFIX) ?? []) this.#keep(size);
   }
 
-  async get(pattern: string, example: string): Promise<PatternSize> {
-    const stored =
-      this.#exact && !this.#sizes.has(pattern) ? await this.#storage?.get<PatternSize>(PREFIX + pattern) : undefined;
-    return this.#sizes.get(pattern) ?? this.#keep(stored ?? { pattern, pages: 0, skipped: 0, example });
+  get(pattern: string, example: string): PatternSize {
+    return this.#sizes.get(pattern) ?? this.#keep({ pattern, pages: 0, skipped: 0, example });
+  }
+
+  /** Like `get`, but it also finds a count that has left memory. */
+  async recall(pattern: string, example: string): Promise<PatternSize> {
+    const stored = this.#sizes.has(pattern) ? undefined : await this.#storage?.get<PatternSize>(PREFIX + pattern);
+    return stored && !this.#sizes.has(pattern) ? this.#keep(stored) : this.get(pattern, example);
   }
 
   /** Counts one URL. Call it as the request ends, and the count is committed with it. */

@@ -29,14 +29,19 @@ export class PatternWatch {
   }
 
   /** `url` is the one that was linked, before any redirect, without its ignored parameters. */
-  async fetch(request: Request, url: string, next: Next): Promise<Fetched> {
+  fetch(request: Request, url: string, next: Next): Promise<Fetched> {
     const pattern = this.#open.has(request.id) ? undefined : patternOf(url);
     if (pattern === undefined) return next(request);
-    const size = await this.counts.get(pattern, url);
+    if (this.#max === undefined) return this.#letThrough(request, this.counts.get(pattern, url), next);
+    return this.counts.recall(pattern, url).then((size) => this.#letThrough(request, size, next));
+  }
+
+  #letThrough(request: Request, size: PatternSize, next: Next): Promise<Fetched> {
+    const { pattern } = size;
     const busy = this.#busy.get(pattern) ?? { size, requests: 0 };
     if (this.#max !== undefined && busy.size.pages + busy.requests >= this.#max) {
       this.counts.add(busy.size, "skipped");
-      return { skip: "pattern" };
+      return Promise.resolve({ skip: "pattern" });
     }
     busy.requests++;
     this.#busy.set(pattern, busy);

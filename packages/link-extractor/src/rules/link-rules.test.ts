@@ -101,6 +101,14 @@ test("an app's routes reach the admit hooks, and are one page unless a hook keep
   expect([fragments, handled]).toEqual([["/a", "!b", undefined], ["a /app"]]);
 });
 
+test.each([
+  [false, []],
+  [true, ["a /app"]],
+])("a rule matches a route only if it renders (%s)", async (render, handled) => {
+  const result = await crawl({ "/": html("", "/app#/p/1") }, [{ match: "/p/", handler: "a", render }]);
+  expect(result.handled).toEqual(handled);
+});
+
 test("pageLinks takes frames and the next page only if asked", () => {
   const body = `<link rel="prefetch NEXT" href="/2"><link rel="stylesheet" href="/s"><a href="/a" src="/no">a</a>
     <iframe src="/i" href="/no"></iframe><iframe src="about:blank"></iframe><iframe src="/f.pdf"></iframe><frame src="/f">`;

@@ -22,11 +22,13 @@ interface CompiledRule {
   /** Its `matches` knows only the rule's other matches. */
   route: Route;
   processLinks: LinkRule["processLinks"];
+  renders: boolean;
 }
 
 // Not instanceof: the extractor may come from another copy of this package.
 const isExtractor = (match: unknown): match is Extractor =>
   typeof (match as Partial<Extractor>)?.extract === "function";
+const isRendered = (options: object): boolean => "render" in options && Boolean(options.render);
 const flatten = (match: Match): Match[] => (Array.isArray(match) ? match.flatMap(flatten) : [match]);
 
 /**
@@ -38,18 +40,19 @@ function pageOf(url: string): string {
   return hash < 0 || url[hash + 1] === "/" || url[hash + 1] === "!" ? url : url.slice(0, hash);
 }
 
-/** A rule that knows nothing of routes, such as one that ends in `$`, still matches a link that has one. */
-function matches(route: Route, url: string): boolean {
+/** Only a browser tells an app's routes apart, so only then can a rule match one. It may match the document instead. */
+function matches({ route, renders }: CompiledRule, url: string, page: Page): boolean {
   const hash = url.indexOf("#");
-  return route.matches(url) || (hash >= 0 && route.matches(url.slice(0, hash)));
+  if (hash < 0) return route.matches(url);
+  return route.matches(url.slice(0, hash)) || ((renders || isRendered(page.request)) && route.matches(pageOf(url)));
 }
 
 function compile({ processLinks, ...rule }: LinkRule, context: Context): CompiledRule {
   const all = rule.match === undefined ? [] : flatten(rule.match);
   const extractors = (all as unknown[]).filter(isExtractor);
-  if (extractors.length === 0) return { extractors, route: context.route(rule), processLinks };
   const others = all.filter((match) => !isExtractor(match));
-  return { extractors, route: context.route({ ...rule, match: others.length ? others : () => false }), processLinks };
+  const match = extractors.length === 0 ? rule.match : others.length ? others : () => false;
+  return { extractors, route: context.route({ ...rule, match }), processLinks, renders: isRendered(rule) };
 }
 
 async function processed(links: Link[], page: Page, { processLinks }: CompiledRule): Promise<Iterable<Link>> {
@@ -74,7 +77,7 @@ async function applyRules(page: Page, rules: CompiledRule[], { followable: usual
   for (const rule of rules) {
     const links = rule.extractors
       .flatMap((extractor) => extractor.extract(page))
-      .concat(usual.filter(({ url }) => matches(rule.route, pageOf(url))))
+      .concat(usual.filter(({ url }) => matches(rule, url, page)))
       .filter(({ url }) => !taken.has(pageOf(url)));
     leave(links, "filtered");
     for (const { url: written, text, nofollow } of await processed(links, page, rule)) {

@@ -24,15 +24,15 @@ interface Listing {
 /** What the `robots` and `canonical` plugins add to a page. */
 type JudgedPage = Page & { robots?: { noindex: boolean }; canonical?: string };
 
-// This crawl's storage says which pages it met. The lasting one has their listings, or null, since an incremental
+// This crawl's storage says which pages it reached. The lasting one has their listings, or null, since an incremental
 // crawl does not handle a page that is unchanged.
 const PAGE = "page ";
 const BEGUN = "begun";
-type Meeting = "seen" | "failed";
+type Outcome = "seen" | "failed";
 
 /**
  * Writes a sitemap of a crawl's indexable, canonical HTML pages when it ends. An unfinished crawl replaces no
- * sitemap. It needs the plugins `robots` and `canonical`, which read each page's wishes.
+ * sitemap. It needs the plugins `robots` and `canonical`, which read each page's noindex and canonical.
  *
  * ```ts
  * engine.use([robots(), canonical(), linkRules({ rules }), sitemapWriter({ dir: "public" })]);
@@ -42,8 +42,8 @@ export function sitemapWriter(options: SitemapWriterOptions): Extension {
   if (typeof options?.dir !== "string" || !options.dir)
     throw new TypeError("A sitemap needs a folder to be written in");
   if (options.baseUrl !== undefined) folderUrl(options.baseUrl);
-  const meet = ({ storage, keyOf }: Context, request: Request, meeting: Meeting): void =>
-    storage.set(PAGE + keyOf({ url: request.sameAs ?? request.url }), meeting, request);
+  const note = ({ storage, keyOf }: Context, request: Request, outcome: Outcome): void =>
+    storage.set(PAGE + keyOf({ url: request.sameAs ?? request.url }), outcome, request);
   return {
     name: "sitemap-writer",
     needs: ["robots", "canonical"],
@@ -64,11 +64,11 @@ export function sitemapWriter(options: SitemapWriterOptions): Extension {
         const { request } = page;
         if ((request.method ?? "GET") !== "GET") return;
         const url = request.sameAs ?? page.url;
-        meet(context, { ...request, url }, "seen");
+        note(context, { ...request, url }, "seen");
         context.lasting.set(PAGE + context.keyOf({ url }), listingOf(page, url, context) ?? null, request);
       },
-      skip: ({ request, satisfied }, context) => request && satisfied && meet(context, request, "seen"),
-      fail: ({ request, permanent }, context) => request.auxiliary || permanent || meet(context, request, "failed"),
+      skip: ({ request, satisfied }, context) => request && satisfied && note(context, request, "seen"),
+      fail: ({ request, permanent }, context) => request.auxiliary || permanent || note(context, request, "failed"),
     },
     afterCrawl: (result, context) => write(options, result, context),
   };
@@ -84,8 +84,8 @@ function listingOf(page: JudgedPage, url: string, { keyOf }: Context): Listing |
 }
 
 /** A page that failed for a passing reason stays listed if an earlier crawl listed it. */
-async function* met({ storage, lasting }: Context): AsyncGenerator<[Listing | null | undefined, Meeting]> {
-  for await (const [key, meeting] of storage.entries<Meeting>(PAGE)) yield [await lasting.get(key), meeting];
+async function* listings({ storage, lasting }: Context): AsyncGenerator<[Listing | null | undefined, Outcome]> {
+  for await (const [key, outcome] of storage.entries<Outcome>(PAGE)) yield [await lasting.get(key), outcome];
 }
 
 async function write({ dir, baseUrl, gzip }: SitemapWriterOptions, result: Result, context: Context): Promise<void> {
@@ -99,8 +99,8 @@ async function write({ dir, baseUrl, gzip }: SitemapWriterOptions, result: Resul
 
   const origins = new Map<string, number>();
   let [listed, failed, unknown] = [0, 0, 0];
-  for await (const [listing, meeting] of met(context)) {
-    if (listing === undefined) meeting === "failed" ? failed++ : unknown++;
+  for await (const [listing, outcome] of listings(context)) {
+    if (listing === undefined) outcome === "failed" ? failed++ : unknown++;
     if (!listing) continue;
     const { origin } = new URL(listing.loc);
     origins.set(origin, (origins.get(origin) ?? 0) + 1);
@@ -114,7 +114,7 @@ async function write({ dir, baseUrl, gzip }: SitemapWriterOptions, result: Resul
   if (exists && failed > listed) return decline(`most pages failed (${failed})`);
 
   async function* entries(): AsyncGenerator<Listing> {
-    for await (const [listing] of met(context)) {
+    for await (const [listing] of listings(context)) {
       if (listing?.loc.startsWith(`${origin}/`) && listing.loc.length <= MAX_LOC_LENGTH) yield listing;
     }
   }
