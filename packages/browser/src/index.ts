@@ -1,18 +1,14 @@
-import type { Extension, Request, Response } from "@crawl/core";
-import { isHtml } from "@crawl/html";
-import pLimit from "p-limit";
-import { Chromium } from "./chromium.ts";
-import { findBrowser } from "./find.ts";
-import { type BrowserOptions, settingsOf } from "./options.ts";
-import { Render } from "./render.ts";
-import type { CookieFixes } from "./subrequests.ts";
+import type { Extension, Request } from "@crawl/core";
+import { type BrowserOptions, type Settings, settingsOf } from "./options.ts";
+import type { Renderer } from "./renderer.ts";
+import { withRoute } from "./routes.ts";
 
 export type { BrowserOptions };
 
 declare module "@crawl/core" {
   interface RequestOptions {
-    /** Whether the page is rendered in a browser, and a CSS selector to wait for. Default: as `browser()` was told. */
-    render?: boolean | { waitFor?: string };
+    /** Whether the page is rendered in a browser, and what is done to it first. Default: as `browser()` was told. */
+    render?: boolean | { waitFor?: string; action?: string; click?: string; scroll?: boolean };
   }
 }
 
@@ -26,38 +22,36 @@ declare module "@crawl/core" {
  */
 export function browser(options: BrowserOptions = {}): Extension {
   const settings = settingsOf(options);
+  const isRendered = ({ auxiliary, render = settings.all }: Request): boolean => !auxiliary && Boolean(render);
   return {
     name: "browser",
     stage: "render",
-    // Written on the request, where a cache or an incremental crawl can see it.
-    admit: settings.all
-      ? (request) =>
-          request.auxiliary ? request : { render: settings.waitFor ? { waitFor: settings.waitFor } : true, ...request }
-      : undefined,
-    setup(context) {
-      if (settings.all) findBrowser(settings.executablePath);
-      const chromium = new Chromium(settings);
-      const fixes: CookieFixes = new WeakMap();
-      const pool = pLimit(settings.poolSize);
+    requestOptions: ["render"],
+    admit: (request) =>
+      isRendered(request) ? withRoute({ ...request, render: written(request, settings) }) : undefined,
+    async setup(context) {
+      for (const name of Object.keys(options))
+        if (!(name in settings)) context.logger.warn(`The browser has no option "${name}".`);
+      let loading: Promise<Renderer> | undefined;
+      const renderer = (): Promise<Renderer> => {
+        loading ??= import("./renderer.ts").then(({ Renderer }) => new Renderer(settings, context));
+        return loading;
+      };
+      if (settings.all) (await renderer()).checkInstalled();
       return {
-        async fetch(request, next) {
-          if (request.auxiliary) return next(withPageCookies(request, fixes));
-          if (request.stream || !(request.render ?? settings.all)) return next(request);
-          const fetched = await next(request);
-          if (!("status" in fetched) || !isPage(fetched)) return fetched;
-          return pool(() => new Render({ settings, context, chromium, fixes }, request, fetched).run());
+        fetch(request, next) {
+          if (request.auxiliary && loading) return loading.then((loaded) => next(loaded.withPageCookies(request)));
+          if (request.stream || !isRendered(request)) return next(request);
+          return renderer().then((loaded) => loaded.fetch(request, next));
         },
-        dispose: () => chromium.close(),
+        dispose: () => loading?.then((loaded) => loaded.close()),
       };
     },
   };
 }
 
-const isPage = (response: Response): boolean =>
-  response.status >= 200 && response.status < 300 && response.body.length > 0 && isHtml(response);
-
-/** The jar's values win in the stage before this one, but those of a page that is still open are newer. */
-function withPageCookies(request: Request, fixes: CookieFixes): Request {
-  const cookie = fixes.get(request.meta)?.(request.headers?.cookie);
-  return cookie ? { ...request, headers: { ...request.headers, cookie } } : request;
+/** What shapes the page is written on its request, where a cache or an incremental crawl can see it. */
+function written({ render }: Request, { waitFor, action, click, scroll }: Settings): Request["render"] {
+  if (action || click || scroll) return { waitFor, action, click, scroll, ...(typeof render === "object" && render) };
+  return render ?? (waitFor ? { waitFor } : true);
 }

@@ -1,12 +1,31 @@
+import type { Request } from "@crawl/core";
 import { browserError } from "./errors.ts";
 
 const KINDS = ["image", "font", "media", "stylesheet", "script", "xhr"] as const;
 
-export interface BrowserOptions {
-  /** Whether pages are rendered unless their request says otherwise. Default: false. */
-  all?: boolean;
+/** What is done to a page before it is read. A request's `render` overrides each of these. */
+export interface Steps {
   /** A CSS selector. A page is read as soon as it matches, and fails if it never does. Default: none. */
   waitFor?: string;
+  /** The name of one of the `actions`. Default: none. */
+  action?: string;
+  /** A selector of what to click, until it is gone or nothing more comes. Default: none. */
+  click?: string;
+  /** Whether the page is scrolled until nothing more comes. Default: false. */
+  scroll?: boolean;
+}
+
+/** `tab` is Playwright's page. Annotate it with that package's `Page` to have it checked. */
+// biome-ignore lint/suspicious/noExplicitAny: Playwright's types do not compile in a program without the DOM's
+type Action = (tab: any, request: Request) => unknown;
+
+export interface BrowserOptions extends Steps {
+  /** Whether pages are rendered unless their request says otherwise. Default: false. */
+  all?: boolean;
+  /** Functions that work on Playwright's page once it has loaded, by the names that `action` takes. Default: none. */
+  actions?: Record<string, Action>;
+  /** The most clicks and scrolls on one page. Default: 100. */
+  maxSteps?: number;
   /** The browser's path, or its name on PATH. Default: `CRAWL_BROWSER`, or else an installed Chromium, Chrome or Edge. */
   executablePath?: string;
   /** How many pages are open at once. Default: 4. */
@@ -23,16 +42,25 @@ export interface BrowserOptions {
   sandbox?: boolean;
 }
 
-type Optional = "waitFor" | "executablePath";
+type Optional = keyof Steps | "executablePath";
 export type Settings = Required<Omit<BrowserOptions, Optional>> & Pick<BrowserOptions, Optional>;
 
 /** A timer fires at once if it is set for longer. */
 const LONGEST_MS = 2 ** 31 - 1;
 
+function check(isGood: boolean, name: string, wanted: string, value: unknown): void {
+  if (!isGood) throw browserError("CRAWL_BAD_OPTION", `${name} must be ${wanted}, not "${String(value)}".`);
+}
+
 /** Checks the options and fills in their defaults. */
 export function settingsOf({
   all = false,
   waitFor,
+  action,
+  click,
+  scroll,
+  actions = {},
+  maxSteps = 100,
   executablePath,
   poolSize = 4,
   block = ["image", "font", "media"],
@@ -41,15 +69,35 @@ export function settingsOf({
   maxBytes = 32 * 2 ** 20,
   sandbox = process.getuid?.() !== 0,
 }: BrowserOptions): Settings {
-  const check = (isGood: boolean, name: string, wanted: string, value: unknown): void => {
-    if (!isGood) throw browserError("CRAWL_BAD_OPTION", `${name} must be ${wanted}, not "${String(value)}".`);
-  };
   check(Number.isInteger(poolSize) && poolSize >= 1, "poolSize", "a whole number, 1 or more", poolSize);
+  check(maxSteps >= 1, "maxSteps", "a number, 1 or more", maxSteps);
   check(timeoutMs >= 1, "timeoutMs", "a number, 1 or more", timeoutMs);
   check(settleMs >= 0, "settleMs", "a number, 0 or more", settleMs);
   check(maxBytes >= 1, "maxBytes", "a number, 1 or more", maxBytes);
   const isKnown = Array.isArray(block) && block.every((kind) => KINDS.includes(kind));
   check(isKnown, "block", `a list of some of ${KINDS.join(", ")}`, block);
+  for (const [name, run] of Object.entries(actions))
+    check(typeof run === "function", `actions.${name}`, "a function", run);
   timeoutMs = Math.min(timeoutMs, LONGEST_MS);
-  return { all, waitFor, executablePath, poolSize, block, timeoutMs, settleMs, maxBytes, sandbox };
+  const limits = { maxSteps, poolSize, timeoutMs, settleMs, maxBytes };
+  const settings = { all, waitFor, action, click, scroll, actions, executablePath, block, sandbox, ...limits };
+  stepsOf({}, settings);
+  return settings;
+}
+
+/** The checked steps for a request: its own, and for the rest those of the options. */
+export function stepsOf({ render }: Pick<Request, "render">, settings: Settings): Steps {
+  const {
+    waitFor = settings.waitFor,
+    action = settings.action,
+    click = settings.click,
+    scroll = settings.scroll,
+    ...others
+  } = (typeof render === "object" && render) || {};
+  for (const name of Object.keys(others)) check(false, "A key of render", "waitFor, action, click or scroll", name);
+  const names = Object.keys(settings.actions);
+  const wanted = `the name of one of the browser's actions (${names.join(", ") || "it has none"})`;
+  check(!action || names.includes(action), "action", wanted, action);
+  check(!click || typeof click === "string", "click", "a selector", click);
+  return { waitFor, action, click, scroll };
 }

@@ -6,7 +6,6 @@ import {
   limitFlags,
   outputFlags,
   paceFlags,
-  renderFlags,
   requestFlags,
   scopeFlags,
   sitemapFlags,
@@ -16,6 +15,7 @@ import { guardFlags, indexFlags } from "./flags/guards.ts";
 import { itemFlags, markupFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
 import { loginFlags } from "./flags/login.ts";
+import { renderFlags } from "./flags/render.ts";
 import { runFlags } from "./flags/run.ts";
 import { EXAMPLES } from "./help.ts";
 

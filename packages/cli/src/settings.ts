@@ -1,7 +1,7 @@
 import type { HttpOptions } from "@crawl/http";
 import { parseDate, type SitemapEntry } from "@crawl/sitemap";
 import type { SpiderOptions } from "@crawl/spider";
-import type { LimitFlags, PaceFlags, RenderFlags, RequestFlags, StateFlags } from "./flags/groups.ts";
+import type { LimitFlags, PaceFlags, RequestFlags, StateFlags } from "./flags/groups.ts";
 import { usageError } from "./usage-error.ts";
 
 // Flags as the library's options. A flag that was not given is `undefined`, which leaves a spider's own setting alone.
@@ -50,22 +50,6 @@ export function stateOptions(flags: StateFlags, own: SpiderOptions<unknown>, rec
     redis: url === undefined || job === undefined ? undefined : { url, job },
     stateDir: flags.state,
     incremental: wanted && { maxAgeMs: flags.maxAge ?? maxAgeMs, ignoreKeys, recipe: recipe + ownRecipe },
-  };
-}
-
-export function renderOptions(
-  { render, waitFor, browserPath, sandbox }: RenderFlags,
-  own: SpiderOptions<unknown> = {},
-): SpiderOptions<unknown> {
-  if (!render && browserPath === undefined && sandbox) return {};
-  const earlier = typeof own.render === "object" ? own.render : { all: own.render === true };
-  return {
-    render: {
-      all: render ?? earlier.all ?? true,
-      waitFor: waitFor ?? earlier.waitFor,
-      executablePath: browserPath ?? earlier.executablePath,
-      sandbox: sandbox ? earlier.sandbox : false,
-    },
   };
 }
 

@@ -44,7 +44,7 @@ export function redirect({ maxRedirects = 20, metaRefresh = true }: RedirectOpti
           `More than ${maxRedirects} redirects from ${start} (maxRedirects, --max-redirects)`,
         );
       }
-      return { requeue: hop(request, response.status, here, target) };
+      return { requeue: amended(hop(request, response.status, here, target), response) };
     },
   };
 }
@@ -76,4 +76,11 @@ function hop(request: Request, status: number, here: URL, target: URL): Request 
     headers: request.headers && Object.fromEntries(Object.entries(headers).filter(([name]) => !isDropped(name))),
     redirects: [...redirects, { url, method, status }],
   };
+}
+
+/** A plugin that answers with a redirect may give options for the hop, as JSON, in a header that no server can send. */
+function amended(next: Request, { headers }: Response): Request {
+  if (headers[":hop"] === undefined) return next;
+  const options: Partial<Request> = JSON.parse(headers[":hop"]);
+  return { ...next, ...options, headers: { ...next.headers, ...options.headers } };
 }

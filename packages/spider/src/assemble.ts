@@ -41,6 +41,8 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     pageHandlers(options.handlers),
     options.schema && schemaCheck(options.schema),
     reading(options),
+    // Before the scope, whose patterns then see an app's routes.
+    !options.plugins?.flat().some(({ name }) => name === "browser") && (await renderPlugin(options)),
     scope(options),
     limits(options),
     politeness(options),
@@ -49,8 +51,6 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     http({ ...options, maxOutageMs: options.maxOutageMs ?? 300_000 }),
     robots({ obey: options.obeyRobots, productToken: options.productToken, retries: options.retries }),
     options.login && loginPlugins(options.login, options),
-    !options.plugins?.flat().some(({ name }) => name === "browser") &&
-      (await renderPlugin(options.render, options.timeoutMs)),
     sitemapUrls.length + sites.length > 0 &&
       sitemap({
         urls: sitemapUrls,

@@ -1,23 +1,6 @@
-import type { Extension, Hooks } from "@crawl/core";
-
-declare module "@crawl/core" {
-  interface RequestOptions {
-    /** Renders the page in Chromium, which needs @crawl/browser. Default: as the spider's `render` says. */
-    render?: boolean | { waitFor?: string };
-  }
-}
-
-/** The commonest options of @crawl/browser. For the rest, put its `browser()` in `plugins`. */
-export interface RenderOptions {
-  /** Whether every page is rendered, rather than only rules and requests with `render`. Default: true. */
-  all?: boolean;
-  /** A CSS selector to wait for. Default: none. */
-  waitFor?: string;
-  /** Default: CRAWL_BROWSER, or the Chromium on PATH. */
-  executablePath?: string;
-  /** Whether Chromium's sandbox is used. Default: true, except for root. */
-  sandbox?: boolean;
-}
+import type { BrowserOptions } from "@crawl/browser";
+import type { Extension, Rule } from "@crawl/core";
+import type { RenderOptions } from "./render-options.ts";
 
 async function load<Name extends string, Options>(name: Name): Promise<Record<Name, (options: Options) => Extension>> {
   const specifier = `@crawl/${name}`;
@@ -31,28 +14,30 @@ async function load<Name extends string, Options>(name: Name): Promise<Record<Na
 export const redisPlugin = async (options: { url: string; job: string }): Promise<Extension> =>
   (await load("redis")).redis(options);
 
-/** Loads the browser plugin at the start if every page is rendered, and otherwise for the first request that is. */
-export async function renderPlugin(render: boolean | RenderOptions = false, timeoutMs?: number): Promise<Extension> {
-  const options = { all: render !== false, timeoutMs, ...(typeof render === "object" && render) };
-  const plugin = async (): Promise<Extension> => (await load("browser")).browser(options);
-  if (options.all) return plugin();
-  return {
-    name: "render",
-    stage: "render",
-    setup(context) {
-      let loading: Promise<Pick<Hooks, "fetch" | "dispose">> | undefined;
-      return {
-        fetch(request, next) {
-          if (!request.render) return next(request);
-          loading ??= plugin().then(async ({ setup }) => (await setup?.(context)) ?? {});
-          return loading.then(({ fetch }) => fetch?.(request, next, context) ?? next(request));
-        },
-        dispose: () =>
-          loading?.then(
-            ({ dispose }) => dispose?.(),
-            () => {},
-          ),
-      };
-    },
-  };
+interface Rendering {
+  render?: boolean | RenderOptions;
+  timeoutMs?: number;
+  rules?: readonly Pick<Rule, "render">[];
 }
+
+/** The browser plugin, which loads nothing heavy until a page is rendered. If it is missing, such pages fail. */
+export async function renderPlugin({ render = false, timeoutMs, rules = [] }: Rendering): Promise<Extension> {
+  // The compiler keeps the spider's copy of the browser's options complete.
+  const own: Pick<RenderOptions, keyof BrowserOptions> = (typeof render === "object" && render) || {};
+  const options: BrowserOptions = { ...own, all: own.all ?? render !== false, timeoutMs: own.timeoutMs ?? timeoutMs };
+  const loaded = await load<"browser", BrowserOptions>("browser").catch((error: unknown) => {
+    if (options.all) throw error;
+    return { browser: () => missing(error) };
+  });
+  // An action that a rule names is looked for before the first request.
+  for (const rule of rules)
+    if (typeof rule.render === "object") loaded.browser({ ...options, action: rule.render.action });
+  return loaded.browser(options);
+}
+
+const missing = (error: unknown): Extension => ({
+  name: "browser",
+  stage: "render",
+  requestOptions: ["render"],
+  fetch: (request, next) => (request.render ? Promise.reject(error) : next(request)),
+});

@@ -18,9 +18,9 @@ import type { IncrementalOptions } from "@crawl/store";
 import type { DuplicateOptions } from "./duplicates.ts";
 import type { Lifecycle } from "./lifecycle.ts";
 import type { Login } from "./login/options.ts";
-import type { RenderOptions } from "./optional.ts";
 import type { SpiderPage } from "./page.ts";
 import type { ReadingOptions } from "./reading.ts";
+import type { RenderOptions } from "./render-options.ts";
 import type { Schema } from "./schema.ts";
 import type { StartUrlSource } from "./start-urls.ts";
 

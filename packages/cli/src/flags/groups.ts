@@ -3,6 +3,7 @@ import type { FileFlags } from "./files.ts";
 import type { GuardFlags, IndexFlags } from "./guards.ts";
 import type { MarkupFlags } from "./items.ts";
 import type { LoginFlags } from "./login.ts";
+import type { RenderFlags } from "./render.ts";
 import { atLeast, duration, fraction, header, many, pattern, size, text } from "./values.ts";
 
 export interface RequestFlags {
@@ -180,21 +181,6 @@ export const stateFlags = (command: Command): Command =>
       ]),
     )
     .option("--job <name>", "the shared crawl's name; take a new one to crawl again");
-
-export interface RenderFlags {
-  render?: boolean;
-  waitFor?: string;
-  browserPath?: string;
-  sandbox: boolean;
-}
-
-export const renderFlags = (command: Command): Command =>
-  command
-    .optionsGroup("Rendering:")
-    .option("--render", "run each page's scripts in Chromium")
-    .addOption(new Option("--wait-for <selector>", "render until this CSS selector matches").implies({ render: true }))
-    .option("--browser-path <path>", "the Chromium to use (default: CRAWL_BROWSER, or the one on PATH)")
-    .option("--no-sandbox", "run Chromium without its sandbox, where that cannot start");
 
 export type CrawlFlags = GuardFlags &
   IndexFlags &

@@ -71,6 +71,7 @@ function isHandled({ handleStatuses }: Request, { status }: Response): boolean {
 
 function hopTo(href: string, request: Request): Request {
   const hop = { ...request, url: withoutFragment(href) };
+  if (hop.url !== href) hop.fragment = href.slice(hop.url.length + 1);
   if (hop.sameAs !== undefined) hop.sameAs = undefined;
   return hop;
 }

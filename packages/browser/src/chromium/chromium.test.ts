@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { testEngine } from "../../../test/engine.ts";
-import { describeWith, find } from "../../../test/programs.ts";
-import { onCleanup, pathsOf, scratch, serve } from "../../../test/support.ts";
+import { testEngine } from "../../../../test/engine.ts";
+import { describeWith, find } from "../../../../test/programs.ts";
+import { onCleanup, pathsOf, scratch, serve } from "../../../../test/support.ts";
+import { browser } from "../index.ts";
 import { findBrowser } from "./find.ts";
-import { browser } from "./index.ts";
 
 function program(name, source = "") {
   const path = scratch(name);
@@ -113,7 +113,7 @@ describeWith("chromium")("the browser's process", () => {
 test("a program that is no browser is named in the error", async () => {
   const site = await serve({ "/": "<p>" });
   const { run } = testEngine({ plugins: [browser({ all: true, executablePath: program("impostor", "exit 1") })] });
-  expect((await run([site.origin])).failures[0].reason).toMatch(/impostor did not start.*--browser/);
+  expect((await run([site.origin])).failures[0].reason).toMatch(/impostor did not start.*--browser-path/);
 });
 
 test("the option comes before CRAWL_BROWSER, and that before PATH", () => {

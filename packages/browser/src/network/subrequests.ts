@@ -1,13 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import type { Context, Request, RequestMeta, Response } from "@crawl/core";
 import pLimit from "p-limit";
+import { firstLine } from "../errors.ts";
 import type { PageCookies } from "./cookies.ts";
-import { firstLine } from "./errors.ts";
 import { toBytes, without } from "./headers.ts";
 
 /** A request as Chromium's protocol describes it. */
 export interface Asked {
   url: string;
+  urlFragment?: string;
   method: string;
   headers: Record<string, string>;
   hasPostData?: boolean;
@@ -24,18 +25,21 @@ const REDIRECTS = [301, 302, 303, 307, 308];
 const SET_BY_CRAWLER = /^(?:user-agent|referer|accept-(?:encoding|language)|sec-ch-.*|host|content-length)$/;
 const ONLY_FOR_DOCUMENT = /^(?:accept|cookie|referer|origin|range|content-.*|if-.*)$/;
 
+/** The headers of a page's request that its subrequests to the same origin have too. */
+export const sharedHeaders = ({ headers = {} }: Request): Record<string, string> => without(headers, ONLY_FOR_DOCUMENT);
+
 /** Fetches what one page asks for, through the bus. */
 export class Subrequests {
-  /** Those that are queued or in flight. */
-  readonly pending = new Set<Asked>();
+  /** Those that are queued or in flight, and when each was asked for. */
+  readonly pending = new Map<Asked, number>();
   /** The first that got no answer, and how many did not. */
   readonly failures = { count: 0, first: "" };
-  lastEndedAt = 0;
   readonly #limit = pLimit(IN_FLIGHT);
   readonly #page: Request;
   readonly #context: Context;
   readonly #cookies: PageCookies;
   readonly #fixes: CookieFixes;
+  #lastEndedAt = 0;
   #isClosed = false;
 
   constructor(page: Request, context: Context, cookies: PageCookies, fixes: CookieFixes) {
@@ -47,7 +51,7 @@ export class Subrequests {
 
   /** Gives nothing if the request fails, or the page is closed before its turn. */
   async fetch(asked: Asked): Promise<Response | undefined> {
-    this.pending.add(asked);
+    this.pending.set(asked, performance.now());
     try {
       return await this.#limit(() => (this.#isClosed ? undefined : this.#send(asked)));
     } catch (error) {
@@ -56,8 +60,13 @@ export class Subrequests {
       return undefined;
     } finally {
       this.pending.delete(asked);
-      this.lastEndedAt = performance.now();
+      this.#lastEndedAt = performance.now();
     }
+  }
+
+  /** Whether all that was asked for since a time has been in for `ms`. Older requests may never end. */
+  isQuiet(ms: number, since = 0): boolean {
+    return performance.now() - this.#lastEndedAt >= ms && [...this.pending.values()].every((at) => at < since);
   }
 
   close(): void {
@@ -66,11 +75,11 @@ export class Subrequests {
 
   async #send(asked: Asked): Promise<Response> {
     const { url, method } = asked;
-    const { url: from, session, proxy, headers: ofPage = {} } = this.#page as Request & { proxy?: string | false };
+    const { url: from, session, proxy } = this.#page as Request & { proxy?: string | false };
     const own = Object.fromEntries(
       Object.entries(asked.headers).map(([name, text]) => [name.toLowerCase(), toBytes(text)]),
     );
-    const inherited = new URL(url).origin === new URL(from).origin ? without(ofPage, ONLY_FOR_DOCUMENT) : {};
+    const inherited = new URL(url).origin === new URL(from).origin ? sharedHeaders(this.#page) : {};
     const meta = {};
     this.#fixes.set(meta, (fromJar) => this.#cookies.header(fromJar, own.cookie));
     const response = await this.#context.fetch({
@@ -82,7 +91,7 @@ export class Subrequests {
       from,
       session,
       meta,
-      // Being auxiliary, it is not rendered; but a lazy loader of this plugin must hand it over for its cookies.
+      // Being auxiliary, it is not rendered; but a cache keeps it apart from a page of the same URL.
       render: true,
       ...(proxy !== undefined && { proxy }),
     });
@@ -91,7 +100,7 @@ export class Subrequests {
   }
 }
 
-function bodyOf({ hasPostData, postDataEntries: parts }: Asked): string | undefined {
+export function bodyOf({ hasPostData, postDataEntries: parts }: Asked): string | undefined {
   if (!hasPostData) return undefined;
   const body = Buffer.concat(parts?.map(({ bytes = "" }) => Buffer.from(bytes, "base64")) ?? []);
   if (parts?.every(({ bytes }) => bytes !== undefined) && isUtf8(body)) return body.toString();

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, join, resolve } from "node:path";
-import { browserError } from "./errors.ts";
+import { browserError } from "../errors.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"];
 const MAC_APPS = ["Chromium", "Google Chrome", "Microsoft Edge"];
@@ -11,7 +11,7 @@ const WINDOWS_APPS = [
 ];
 const ADVICE =
   "Install Chromium or Google Chrome (on Debian: apt install chromium), " +
-  "or give its path (executablePath, --browser or CRAWL_BROWSER).";
+  "or give its path (executablePath, --browser-path or CRAWL_BROWSER).";
 
 /** The path of the browser that was named, or else of the first that is installed. */
 export function findBrowser(given: string | undefined, env: NodeJS.ProcessEnv = process.env): string {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser, BrowserContext } from "playwright-core";
-import { browserError, firstLine } from "./errors.ts";
+import type { Browser } from "playwright-core";
+import { browserError, firstLine } from "../errors.ts";
+import type { Settings } from "../options.ts";
 import { findBrowser } from "./find.ts";
-import type { Settings } from "./options.ts";
 
 /** Every connection asks the resolver, even for a literal address. WebRTC's UDP does not, so it is turned off. */
 const NO_NETWORK = [
@@ -11,6 +11,15 @@ const NO_NETWORK = [
   "--disable-quic",
   "--webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+];
+/** Chromium reads only the last such list, so this one repeats what matters of Playwright's. */
+const UNWANTED_FEATURES = [
+  "AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose,PaintHolding",
+  "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,ThirdPartyStoragePartitioning,NetworkTimeServiceQuerying",
+  "LensOverlay,MediaRouter,OptimizationHints,AimEnabled,PreconnectToSearch,Translate,msForceBrowserSignIn",
+  // These start processes for an address bar that nobody sees, and rebuild the frame for each page.
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI",
+  "SpareRendererForSitePerProcess,RenderDocument",
 ];
 const CLOSE_MS = 10_000;
 
@@ -33,9 +42,9 @@ export class Chromium {
     return this.get();
   }
 
-  /** Closes a page's context. A browser that cannot even do that is replaced. */
-  async release(browser: Browser, opening: Promise<BrowserContext>): Promise<void> {
-    const closed = opening.then((context) => context.close()).catch(() => {});
+  /** Waits for a tab to close. A browser that cannot even do that is replaced. */
+  async awaitClosing(browser: Browser, closing: Promise<void>): Promise<void> {
+    const closed = closing.catch(() => {});
     const isStuck = await Promise.race([closed, sleep(CLOSE_MS, true, { ref: false })]);
     if (isStuck && browser === (await this.#current?.catch(() => {}))) this.#retire();
   }
@@ -61,7 +70,7 @@ async function launch({ executablePath: given, sandbox }: Settings): Promise<Bro
   try {
     return await chromium.launch({
       executablePath,
-      args: NO_NETWORK,
+      args: [...NO_NETWORK, `--disable-features=${UNWANTED_FEATURES.join(",")}`],
       ignoreDefaultArgs: ["--disable-popup-blocking"],
       chromiumSandbox: sandbox,
       handleSIGINT: false,
@@ -73,7 +82,7 @@ async function launch({ executablePath: given, sandbox }: Settings): Promise<Bro
     const advice =
       sandbox && /sandboxing failed|usable sandbox/i.test(String(error))
         ? "Its sandbox does not work here: allow user namespaces, or turn it off (sandbox: false, --no-sandbox)."
-        : "Check that it is a working Chromium or Chrome (executablePath, --browser or CRAWL_BROWSER).";
+        : "Check that it is a working Chromium or Chrome (executablePath, --browser-path or CRAWL_BROWSER).";
     throw browserError(
       "CRAWL_BROWSER_LAUNCH",
       `${executablePath} did not start: ${firstLine(error)}. ${advice}`,

@@ -1,0 +1,48 @@
+import type { Request, RequestOptions, Response } from "@crawl/core";
+import { charsetOf } from "@crawl/html";
+import { browserError } from "../errors.ts";
+import { unframed, without } from "../network/headers.ts";
+import { type Asked, bodyOf } from "../network/subrequests.ts";
+import { routeOf } from "../routes.ts";
+
+/** XHTML keeps its type. */
+const mediaTypeOf = ({ headers }: Response): string =>
+  /^\s*application\/xhtml/i.test(headers["content-type"] ?? "") ? "application/xhtml+xml" : "text/html";
+
+/** The document as the browser gets it. It names the charset, since Chromium's default is not the crawler's. */
+export function displayable(document: Response): Response {
+  const headers = without(document.headers, /^content-disposition$/);
+  return {
+    ...document,
+    status: 200,
+    headers: { ...headers, "content-type": `${mediaTypeOf(document)}; charset=${charsetOf(document)}` },
+  };
+}
+
+/** The document as the handler gets it. */
+export function rendered(document: Response, markup: string, maxBytes: number, truncate = false): Response {
+  const body = Buffer.from(markup);
+  if (body.length > maxBytes && !truncate)
+    throw browserError("CRAWL_TOO_LARGE", `The rendered page is over the limit of ${maxBytes} bytes (maxBytes)`);
+  const headers = { ...unframed(document.headers), "content-type": `${mediaTypeOf(document)}; charset=utf-8` };
+  return { ...document, headers, body: body.subarray(0, maxBytes) };
+}
+
+/**
+ * A page's own navigation as a redirect, so that it meets the guards. What a redirect cannot say, such as a form's
+ * fields, goes in the header `:hop`: no server can send that name, and a cache keeps it.
+ */
+export function redirection(document: Response, request: Request, asked: Asked, hasActed: boolean): Response {
+  // Without a fragment of its own, the target would inherit the route.
+  const location = asked.url + (asked.urlFragment ?? (routeOf(request.url) ? "#" : ""));
+  const hop: RequestOptions = asked.method === "POST" ? posted(asked) : {};
+  if (hasActed) hop.render = { ...(typeof request.render === "object" && request.render), action: "" };
+  const headers = { ...unframed(document.headers), location, ":hop": JSON.stringify(hop) };
+  return { ...document, status: 302, headers, body: new Uint8Array() };
+}
+
+function posted(asked: Asked): RequestOptions {
+  const { "Content-Type": type, Origin: origin } = asked.headers;
+  const headers = without({ "content-type": type, origin }, /^$/);
+  return { method: "POST", body: bodyOf(asked) ?? "", headers };
+}
