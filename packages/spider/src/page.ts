@@ -1,7 +1,9 @@
 import type { Handler, Logger, Page, Plugin, Request, RequestOptions, Target } from "@crawl/core";
 import { download } from "@crawl/files";
 import {
+  charsetOf,
   decode,
+  decodesCleanly,
   type FormOptions,
   formRequest,
   isHtml,
@@ -60,20 +62,39 @@ function targetsOf(given: Address | Iterable<Address>, absolute: (url: string) =
   return [resolved === undefined || resolved === url ? given : { ...given, url: resolved }];
 }
 
+/** The loggers, one for each run, that have warned of a charset. */
+const warnedOfCharset = new WeakSet<Logger>();
+
+function judgeCharset(page: Page, logger: Logger): void {
+  if (warnedOfCharset.has(logger) || decodesCleanly(page)) return;
+  warnedOfCharset.add(logger);
+  const advice = "If text looks wrong, name its charset with the charset option, or --charset.";
+  logger.warn(`${page.url} is not valid ${charsetOf(page)}, so its text has \uFFFD in it. ${advice}`, {
+    url: page.url,
+  });
+}
+
 /** Adds to the page itself, so that its handler and the link rules share one decoding and one tree. */
-function spiderPage(page: Page, logger: Logger): SpiderPage {
+export function spiderPage(page: Page, logger: Logger): SpiderPage {
   const { follow } = page;
+  let isJudged = false;
   let resolver: ((value: string) => URL | undefined) | undefined;
   function resolve(href: string): string {
     resolver ??= isHtml(page) ? linkResolver(page) : (value) => URL.parse(value, page.url) ?? undefined;
     return resolver(href)?.href ?? href;
   }
   const absolute = (url: string): string => (/^https?:\/\/[ -~]*$/.test(url) ? url : resolve(url));
+  /** Only what a handler reads as text is judged: any other body is bound to decode badly. */
+  function read(): Page {
+    if (!isJudged) judgeCharset(page, logger);
+    isJudged = true;
+    return page;
+  }
   const extras: Omit<SpiderPage, keyof Page> & Pick<SpiderPage, "follow"> = {
-    css: (selector) => select(page).css(selector),
-    xpath: (expression, options) => select(page).xpath(expression, options),
-    text: () => decode(page),
-    json: () => JSON.parse(decode(page)),
+    css: (selector) => select(read()).css(selector),
+    xpath: (expression, options) => select(read()).xpath(expression, options),
+    text: () => decode(read()),
+    json: () => JSON.parse(decode(read())),
     jsonLd: (options) =>
       jsonLd(page, { ...options, onWarning: ({ message }) => logger.warn(message, { url: page.url }) }),
     xml: () => parseXml(page),

@@ -128,7 +128,7 @@ test("pino gets the fields", async () => {
 });
 
 test("charset and parser reach the handler", async () => {
-  const site = await serve({ "/": Buffer.from("<table><tr><td>caf\xe9", "latin1") });
+  const site = await serve({ "/": Buffer.from("<table><tr><td>caf\xe9</table>", "latin1") });
   const handlers = { parse: (page) => [page.css("td").text(), page.css("tbody").length] };
   const plain = await run({ startUrls: [site.origin], handlers });
   expect([plain.items, plain.warnings]).toEqual([["caf\uFFFD", 0], [expect.stringContaining("charset")]]);

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { many } from "./values.ts";
+import { atLeast, many } from "./values.ts";
 
 export interface RunFlags {
   arg?: [name: string, value: string][];
+  threads?: number;
 }
 
 function argument(text: string): [string, string] {
@@ -14,4 +15,9 @@ function argument(text: string): [string, string] {
 export const runFlags = (command: Command): Command =>
   command
     .optionsGroup("Spider:")
-    .option("-a, --arg <name=value>", "for a file whose default export is a function; repeatable", many(argument));
+    .option("-a, --arg <name=value>", "for a file whose default export is a function; repeatable", many(argument))
+    .option(
+      "--threads <n>",
+      "also run handlers on this many threads, which share no variables (default: 0)",
+      atLeast(0),
+    );

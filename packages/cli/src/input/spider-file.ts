@@ -7,6 +7,7 @@ import { messageOf, usageError } from "../usage-error.ts";
 
 /** What a spider may import even from a folder with no node_modules. */
 const PACKAGES = [
+  "audit",
   "core",
   "exporters",
   "files",
@@ -21,17 +22,17 @@ const PACKAGES = [
   "sitemap/plugin",
   "spider",
   "spider/testing",
+  "spider/threads",
   "store",
 ].map((name) => `@crawl/${name}`);
 
 /** A file's default export: a spider, or a function that makes one from the arguments. */
 export async function loadSpider(file: string, args: Record<string, string>): Promise<Spider<unknown>> {
   if (!existsSync(file)) throw usageError(`There is no spider file at ${file}.`);
-  const virtualModules = Object.fromEntries(
-    await Promise.all(PACKAGES.map(async (name) => [name, await import(name)])),
-  );
-  // Few spiders use it, so it is loaded when one does.
-  Object.defineProperty(virtualModules, "@crawl/audit", { get: () => createRequire(import.meta.url)("@crawl/audit") });
+  const require = createRequire(import.meta.url);
+  const virtualModules = {};
+  // Each is loaded only if the spider imports it.
+  for (const name of PACKAGES) Object.defineProperty(virtualModules, name, { get: () => require(name) });
   const jiti = createJiti(import.meta.url, { virtualModules, fsCache: false });
   const cannotLoad = (error: unknown): never => {
     throw usageError(`Cannot load ${file}: ${messageOf(error)}`);

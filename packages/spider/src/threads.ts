@@ -1,0 +1,2 @@
+export { handlerThreads } from "./threads/pool.ts";
+export { serveHandlers } from "./threads/serve.ts";
