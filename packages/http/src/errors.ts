@@ -1,9 +1,16 @@
 export const httpError = (code: string, message: string, cause?: unknown): Error =>
   Object.assign(new Error(message, cause === undefined ? undefined : { cause }), { code });
 
-/** The crawler's own refusal, which will be the same tomorrow. */
-export const refusal = (code: string, message: string): Error =>
-  Object.assign(httpError(code, message), { permanent: true });
+/** An error that trying again cannot mend. */
+export const refusal = (code: string, message: string, cause?: unknown): Error =>
+  Object.assign(httpError(code, message, cause), { permanent: true });
+
+export const malformed = (detail: string): Error =>
+  refusal("CRAWL_BAD_REPLY", `The reply is malformed, and not valid HTTP (${detail})`);
+
+export const cutShort = (detail: string): Error => httpError("ECONNRESET", `The reply was cut short (${detail})`);
+
+export const abandoned = (): Error => httpError("CRAWL_ABORTED", "The download was abandoned");
 
 export const codeOf = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code ?? "");
 

@@ -1,6 +1,6 @@
 import type { Extension, Request } from "@crawl/core";
 import { getProxyForUrl } from "proxy-from-env";
-import { httpError } from "./errors.ts";
+import { refusal } from "./errors.ts";
 
 export interface ProxyOptions {
   /**
@@ -58,8 +58,8 @@ function environmentProxy(url: string): string | false {
 function proxyUrl(text: string): string {
   const url = URL.parse(text.includes("://") ? text.trim() : `http://${text.trim()}`);
   if (url && /^(?:https?|socks(?:5h?)?):$/.test(url.protocol)) return url.href;
-  throw httpError(
+  throw refusal(
     "CRAWL_BAD_OPTION",
-    `"${text.replace(/[^/]*@/, "")}" is not a proxy's URL, such as http://host:3128 or socks5://host:1080.`,
+    `"${text.replace(/^(\w+:\/\/)?.*@/s, "$1")}" is not a proxy's URL, such as http://host:3128 or socks5://host:1080.`,
   );
 }

@@ -15,7 +15,7 @@ export interface RetryOptions {
 }
 
 const STATUSES = [408, 429, 500, 502, 503, 504, 522, 524];
-const NETWORK_ERROR = /^(?:ECONN\w+|ETIMEDOUT|E(?:HOST|NET)\w+|EADDRNOTAVAIL|ENOTFOUND|EAI_AGAIN|EMFILE|EPROXY)$/;
+const NETWORK_ERROR = /^(?:ECONN\w+|ETIMEDOUT|E(?:HOST|NET)\w+|EADDRNOTAVAIL|ENOTFOUND|EAI_AGAIN|E[MN]FILE|EPROXY)$/;
 
 /** Turns a passing failure into a requeue. The frontier does the waiting, so no slot sleeps. */
 export function retry(options: RetryOptions): Extension {

@@ -1,17 +1,20 @@
-import type { Connection } from "./connection.ts";
+import type { Connection } from "../protocol/connection.ts";
 import type { Dialer, Dialled } from "./dialer.ts";
 import type { Route } from "./route.ts";
 
 /** Sockets that may stay open beyond those in use at the busiest moment. Many systems allow 256 in all. */
 const MAX_SPARE = 64;
+/** A server with few workers serves nobody else while a connection is open. */
+const IDLE_MS = 4000;
 
 /** One run's connections. It keeps nothing about a host whose connections have closed. */
 export class Pool {
   readonly #dialer: Dialer;
   readonly #open = new Set<Connection>();
-  /** With their routes' keys, longest idle first. */
-  readonly #idle = new Map<Connection, string>();
+  /** Longest idle first. */
+  readonly #idle = new Map<Connection, { key: string; since: number }>();
   readonly #idleByKey = new Map<string, Connection[]>();
+  readonly #sweeper = setInterval(() => this.#closeSpare(), 1000).unref();
 
   constructor(dialer: Dialer) {
     this.#dialer = dialer;
@@ -27,11 +30,7 @@ export class Pool {
   }
 
   async dial(route: Route): Promise<Dialled> {
-    for (const connection of this.#idle.keys()) {
-      if (this.#idle.size < MAX_SPARE) break;
-      this.#take(connection);
-      connection.close();
-    }
+    this.#closeSpare();
     const dialled = await this.#dialer.dial(route);
     const { connection, socket } = dialled;
     this.#open.add(connection);
@@ -45,17 +44,26 @@ export class Pool {
   /** Takes back a connection whose reply was read to its end. */
   release(connection: Connection, { key }: Route): void {
     if (!connection.isOpen) return;
-    this.#idle.set(connection, key);
+    this.#idle.set(connection, { key, since: performance.now() });
     if (!this.#idleByKey.get(key)?.push(connection)) this.#idleByKey.set(key, [connection]);
   }
 
   close(): void {
+    clearInterval(this.#sweeper);
     this.#dialer.close();
     for (const connection of this.#open) connection.close();
   }
 
+  #closeSpare(): void {
+    for (const [connection, { since }] of this.#idle) {
+      if (this.#idle.size < MAX_SPARE && performance.now() - since < IDLE_MS) break;
+      this.#take(connection);
+      connection.close();
+    }
+  }
+
   #take(connection: Connection): void {
-    const key = this.#idle.get(connection);
+    const key = this.#idle.get(connection)?.key;
     if (key === undefined) return;
     this.#idle.delete(connection);
     const others = this.#idleByKey.get(key) ?? [];

@@ -1,4 +1,4 @@
-import type { Message } from "./connection.ts";
+import type { Message } from "../protocol/connection.ts";
 
 /** The way to a server. Requests whose routes have the same `key` can use the same connection. */
 export interface Route {

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Logger } from "@crawl/core";
 import type { SerializedCookie } from "tough-cookie";
-import { hostOf } from "../connection/connection.ts";
 import { httpError } from "../errors.ts";
+import { hostOf } from "../url.ts";
 
 export interface CookieFile {
   digest: string;

@@ -23,6 +23,10 @@ export function cookies(file: string | undefined): Extension {
 
       return {
         on: { seed: ({ url }) => seeds.add({ url }) },
+        afterCrawl() {
+          if (jars.isFileUnused)
+            context.logger.warn(`The cookie file ${file} has no cookie for the hosts that were asked.`);
+        },
         async fetch(request, next) {
           const session = sessionOf(request);
           const stored = jars.areEmpty ? undefined : await jars.headerFor(request.url, session);

@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import type { Context } from "@crawl/core";
 import type { SerializedCookie } from "tough-cookie";
-import { hostOf } from "../connection/connection.ts";
+import { hostOf } from "../url.ts";
 import type { CookieFile } from "./cookie-file.ts";
 import type { Jar } from "./jar.ts";
 
@@ -26,6 +26,8 @@ interface Loaded {
 export class Jars {
   /** Until there is a cookie, nothing is looked up, and the library is not loaded. */
   areEmpty: boolean;
+  /** Whether requests were made, and the cookie file had nothing for any of their hosts. */
+  isFileUnused: boolean | undefined;
   readonly #context: Context;
   readonly #file: CookieFile | undefined;
   /** Least recently loaded first. */
@@ -82,6 +84,7 @@ export class Jars {
 
   async #build(domain: string, session: string, json: string | undefined): Promise<Jar | undefined> {
     const stored = json === undefined ? undefined : (JSON.parse(json) as Stored);
+    if (this.#file?.byDomain.size && this.isFileUnused !== false) this.isFileUnused = !this.#file.byDomain.has(domain);
     const isFileNew = session === "" && stored?.file !== this.#file?.digest;
     const fromFile = isFileNew ? this.#file?.byDomain.get(domain) : undefined;
     if (!stored && !fromFile) return undefined;

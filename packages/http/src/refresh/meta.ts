@@ -7,6 +7,8 @@ import { parseRefresh, type Refresh, targetOf } from "./refresh.ts";
 
 /** A browser that runs scripts acts on no tag inside these. */
 const INERT = new Set(["noscript", "template", "iframe", "noembed", "noframes"]);
+/** The search ends at this depth, since the parser's time grows with its square. */
+const MAX_DEPTH = 512;
 
 /** The absolute URL to which a page's first valid `<meta http-equiv="refresh">` leads, if any. */
 export function metaRefreshTarget({ url, headers, body }: Response): string | undefined {
@@ -27,9 +29,10 @@ export function metaRefreshTarget({ url, headers, body }: Response): string | un
 /** A browser acts on a refresh as soon as it meets it, so a `<base>` counts only if it comes first. */
 function findTags(html: string): { refresh?: Refresh; base?: string } {
   const found: ReturnType<typeof findTags> = {};
-  let inert = 0;
+  let [inert, depth] = [0, 0];
   const parser = new Parser({
     onopentag(name, { href, content = "", "http-equiv": pragma }) {
+      if (++depth > MAX_DEPTH) parser.pause();
       if (INERT.has(name)) inert++;
       if (inert > 0 || found.refresh) return;
       if (name === "base") found.base ??= href;
@@ -37,6 +40,7 @@ function findTags(html: string): { refresh?: Refresh; base?: string } {
       if (found.refresh) parser.pause();
     },
     onclosetag(name) {
+      depth--;
       if (INERT.has(name)) inert--;
     },
   });

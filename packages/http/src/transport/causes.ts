@@ -1,16 +1,9 @@
-import { malformed } from "../connection/mend-head.ts";
 import { codeOf, httpError, refusal } from "../errors.ts";
 
 const CAUSES: Record<string, [code: string, words: string]> = {
   ECONNREFUSED: ["ECONNREFUSED", "The connection was refused"],
   ECONNRESET: ["ECONNRESET", "The connection was reset before the reply was complete"],
   EPIPE: ["ECONNRESET", "The connection was reset before the reply was complete"],
-  UND_ERR_SOCKET: ["ECONNRESET", "The connection was closed before the reply was complete"],
-  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: ["ECONNRESET", "The reply was cut short of its Content-Length"],
-  UND_ERR_INFO: ["ECONNRESET", "The connection ended before the reply was complete"],
-  ERR_HTTP2_STREAM_ERROR: ["ECONNRESET", "The server reset the HTTP/2 stream"],
-  ERR_HTTP2_STREAM_CANCEL: ["ECONNRESET", "The HTTP/2 connection ended before the reply began"],
-  ERR_HTTP2_SESSION_ERROR: ["ECONNRESET", "The server reset the HTTP/2 connection"],
   REFUSED_STREAM: ["ECONNRESET", "The server kept refusing the HTTP/2 stream"],
   ENOTFOUND: ["ENOTFOUND", "The host name was not found"],
   EAI_AGAIN: ["EAI_AGAIN", "The host name could not be looked up"],
@@ -31,27 +24,18 @@ const TLS_ADVICE: [codes: RegExp, advice: string][] = [
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, "The server does not speak TLS on this port: try http://"],
 ];
 
-/** Says in a user's words why a download failed, under a code that does not depend on undici. */
+/** Says in a user's words why a download failed. */
 export function explain(error: unknown): unknown {
   const code = codeOf(error);
   // OpenSSL's `message` is a line of source paths and numbers.
-  const {
-    name,
-    message = "",
-    reason = message,
-    library,
-  } = error as Partial<Error & Record<"reason" | "library", string>>;
+  const { message = "", reason = message, library } = error as Partial<Error & Record<"reason" | "library", string>>;
   const detail = (library ? reason : message).trim();
-  const say = (as: string, words: string): Error => httpError(as, `${words} (${detail})`, error);
   const known = CAUSES[code];
-  if (known) return say(...known);
-  // The mender has respelt all else, so undici's parser can only meet an early end or a chunk that made no sense.
-  if (name === "HTTPParserError")
-    return /EOF/.test(message) ? say("ECONNRESET", "The reply was cut short") : malformed("a chunk's size is wrong");
+  if (known) return httpError(known[0], `${known[1]} (${detail})`, error);
   if (/CERT|SSL|TLS|SIGNATURE/.test(code)) {
     const advice = TLS_ADVICE.find(([codes]) => codes.test(code))?.[1];
     return httpError(code, `TLS failed (${detail})${advice ? `. ${advice}` : ""}`, error);
   }
-  if (code && !/^UND_ERR_(?:INVALID_ARG|REQ_|NOT_SUPPORTED)/.test(code)) return error;
-  return refusal(code || "CRAWL_BAD_REQUEST", `The request could not be sent (${detail})`);
+  if (code && !code.startsWith("ERR_")) return error;
+  return refusal("CRAWL_BAD_REQUEST", `The request could not be sent (${detail})`, error);
 }

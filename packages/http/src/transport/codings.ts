@@ -1,6 +1,6 @@
 import type { Transform } from "node:stream";
 import { constants, crc32, createBrotliDecompress, createInflate, createInflateRaw, type Zlib } from "node:zlib";
-import { httpError, refusal } from "../errors.ts";
+import { refusal } from "../errors.ts";
 
 /** Gives the next piece of a body, or `undefined` at its end. */
 export type Read = () => Promise<Buffer | undefined>;
@@ -128,7 +128,7 @@ async function* decoded(coding: string, input: Input): AsyncGenerator<Buffer, un
     if ((await input.peek(1)).length > 0) yield* DECODERS.get(coding)?.(input) ?? [];
   } catch (error) {
     const message = `The ${coding} content is damaged or cut short (${(error as Error).message})`;
-    throw input.failure ?? httpError("CRAWL_BAD_CODING", message, error);
+    throw input.failure ?? refusal("CRAWL_BAD_CODING", message, error);
   }
 }
 

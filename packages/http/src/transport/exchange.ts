@@ -1,8 +1,7 @@
-import type { Controller, Receiver } from "../connection/connection.ts";
-import { httpError } from "../errors.ts";
+import type { Response } from "@crawl/core";
+import { abandoned } from "../errors.ts";
+import type { Connection, Receiver } from "../protocol/connection.ts";
 import type { Clock } from "./clock.ts";
-
-export type Headers = Record<string, string | undefined>;
 
 /** How much is held for a reader that is behind, before the server is made to wait. */
 const HIGH_WATER = 256 * 1024;
@@ -13,20 +12,21 @@ const HIGH_WATER = 256 * 1024;
  */
 export class Exchange implements Receiver {
   status = 0;
-  headers: Headers = {};
+  headers: Response["headers"] = {};
   ended = false;
+  readonly #connection: Connection;
   readonly #clock: Clock;
   readonly #onEnd: (error: Error | undefined) => void;
-  #controller: Controller | undefined;
   #chunks: Buffer[] = [];
   #held = 0;
   #error: Error | undefined;
   #wake: (() => void) | undefined;
 
-  constructor(clock: Clock, onEnd: (error: Error | undefined) => void) {
+  constructor(connection: Connection, clock: Clock, onEnd: (error: Error | undefined) => void) {
+    this.#connection = connection;
     this.#clock = clock;
     this.#onEnd = onEnd;
-    clock.onExpiry = (error) => this.abort(error);
+    clock.onExpiry = (error) => this.onEnd(error);
     clock.start();
   }
 
@@ -46,60 +46,37 @@ export class Exchange implements Receiver {
     this.#held = 0;
     if (wasPaused && !this.ended) {
       this.#clock.start();
-      this.#controller?.resume();
+      this.#connection.resume();
     }
     return chunks.length > 1 ? Buffer.concat(chunks) : chunks[0];
   }
 
-  abort(error?: Error): void {
-    if (this.ended) return;
-    const reason = error ?? httpError("CRAWL_ABORTED", "The download was abandoned");
-    const controller = this.#controller;
-    this.#end(reason);
-    controller?.abort(reason);
+  abort(): void {
+    if (!this.ended) this.onEnd(abandoned());
   }
 
-  onRequestStart(controller: Controller): void {
-    this.#controller = controller;
-    if (this.#error) controller.abort(this.#error);
-  }
-
-  onResponseStart(_: Controller, status: number, headers: Record<string, string | string[] | undefined>): void {
-    for (const name in headers) {
-      const value = headers[name];
-      if (Array.isArray(value)) headers[name] = joined(name, value);
-    }
+  onHead(status: number, headers: Response["headers"]): void {
     this.status = status;
-    this.headers = headers as Headers;
+    this.headers = headers;
     this.#wake?.();
   }
 
-  onResponseData(controller: Controller, chunk: Buffer): void {
+  onData(chunk: Buffer): void {
     if (chunk.length === 0 || this.ended) return;
     this.#chunks.push(chunk);
     this.#held += chunk.length;
     this.#clock.heard(chunk.length);
     if (this.#held > HIGH_WATER) {
       this.#clock.stop();
-      controller.pause();
+      this.#connection.pause();
     }
     this.#wake?.();
   }
 
-  onResponseEnd(): void {
-    this.#end(undefined);
-  }
-
-  onResponseError(_: Controller, error: Error): void {
-    this.#end(error);
-  }
-
-  #end(error: Error | undefined): void {
+  onEnd(error?: Error): void {
     if (this.ended) return;
     this.ended = true;
     this.#error = error;
-    // It holds the raw headers, and through them a whole socket buffer.
-    this.#controller = undefined;
     this.#clock.stop();
     this.#onEnd(error);
     this.#wake?.();
@@ -110,19 +87,4 @@ export class Exchange implements Receiver {
       this.#wake = resolve;
     });
   }
-}
-
-function joined(name: string, values: string[]): string | undefined {
-  if (name === "location") return values[0];
-  if (name === "content-type") return values.reduce(laterType);
-  // A comma would be ambiguous in these two: a date has one, and an agent's name holds only for its own header.
-  return values.join(name === "set-cookie" || name === "x-robots-tag" ? "\n" : ", ");
-}
-
-/** The last type wins, but keeps the charset of an earlier one of its kind (Fetch, "extract a MIME type"). */
-function laterType(earlier: string, later: string): string {
-  const kindOf = (type: string): string | undefined => /^[\w.+-]+\/[\w.+-]+/.exec(type)?.[0].toLowerCase();
-  if (!kindOf(later)) return earlier;
-  const charset = kindOf(earlier) === kindOf(later) && /;\s*charset=[^;]+/i.exec(earlier)?.[0];
-  return charset && !/;\s*charset=/i.test(later) ? later + charset : later;
 }

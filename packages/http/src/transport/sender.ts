@@ -1,7 +1,7 @@
-import type { Message } from "../connection/connection.ts";
 import type { Pool } from "../connection/pool.ts";
 import type { Route } from "../connection/route.ts";
 import { codeOf } from "../errors.ts";
+import type { Message } from "../protocol/connection.ts";
 import { StreamClock, WholeClock } from "./clock.ts";
 import { Exchange } from "./exchange.ts";
 
@@ -24,7 +24,7 @@ export class Sender {
     const reused = resends === 0 ? this.#pool.reuse(route) : undefined;
     const { connection, spentMs } = reused ? { connection: reused, spentMs: 0 } : await this.#pool.dial(route);
     const clock = streamed ? new StreamClock(this.#timeoutMs) : new WholeClock(this.#timeoutMs, spentMs);
-    const exchange: Exchange = new Exchange(clock, (error) => {
+    const exchange: Exchange = new Exchange(connection, clock, (error) => {
       this.#open.splice(this.#open.indexOf(exchange), 1);
       if (error) connection.close();
       else this.#pool.release(connection, route);
@@ -51,5 +51,5 @@ export class Sender {
 /** Whether the server had given up on a kept-alive connection, or was still sending more than its last reply declared. */
 function isStale(error: unknown, { method }: Message): boolean {
   const code = codeOf(error);
-  return ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"].includes(code) || (code === "CRAWL_BAD_REPLY" && method === "GET");
+  return code === "ECONNRESET" || code === "EPIPE" || (code === "CRAWL_BAD_REPLY" && /^(?:GET|HEAD)$/.test(method));
 }

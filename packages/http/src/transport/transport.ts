@@ -2,7 +2,6 @@ import type { LookupFunction } from "node:net";
 import type { ConnectionOptions } from "node:tls";
 import type { Extension, Request, Response } from "@crawl/core";
 import { Budget } from "../budget.ts";
-import { hostOf, type Message } from "../connection/connection.ts";
 import { Dialer } from "../connection/dialer.ts";
 import { Pool } from "../connection/pool.ts";
 import { PrivateGuard } from "../connection/private-guard.ts";
@@ -10,7 +9,10 @@ import { Resolver } from "../connection/resolver.ts";
 import { routeOf } from "../connection/route.ts";
 import { proxyRefusal } from "../connection/tunnel.ts";
 import { checkAtLeast, refusal } from "../errors.ts";
+import type { Message } from "../protocol/connection.ts";
+import { faultOf, isToken } from "../protocol/fields.ts";
 import { basicOf } from "../trust.ts";
+import { hostOf } from "../url.ts";
 import { MAX_BYTES } from "./body.ts";
 import { explain } from "./causes.ts";
 import { receive } from "./receive.ts";
@@ -93,6 +95,9 @@ function rethrow(error: unknown): never {
 }
 
 function messageOf({ url: href, method = "GET", headers, body }: Request): Message {
+  let fault = isToken(method) ? undefined : `"${method}" is not a method`;
+  for (const name in headers) fault ??= faultOf(name, headers[name] as string);
+  if (fault) throw refusal("CRAWL_BAD_REQUEST", `The request could not be sent: ${fault}`);
   const url = new URL(href);
   const authorization = basicOf(url);
   return { url, method, headers: authorization ? { authorization, ...headers } : headers, body };

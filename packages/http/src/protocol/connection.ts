@@ -1,0 +1,32 @@
+import type { Response } from "@crawl/core";
+
+/** A request as it goes on the wire. */
+export interface Message {
+  url: URL;
+  method: string;
+  headers: Record<string, string> | undefined;
+  body: string | undefined;
+}
+
+/** Hears one reply. */
+export interface Receiver {
+  onHead(status: number, headers: Response["headers"]): void;
+  onData(chunk: Buffer): void;
+  onEnd(error?: Error): void;
+}
+
+/** An open socket that carries one request at a time. */
+export interface Connection {
+  /** Whether it can take another request. */
+  readonly isOpen: boolean;
+  /** Throws if the message cannot be sent. */
+  send(message: Message, receiver: Receiver): void;
+  /** Makes the server wait, until `resume` or the end of the reply. */
+  pause(): void;
+  resume(): void;
+  close(): void;
+}
+
+/** Servers answer 411 to a POST with no Content-Length, even if it is empty. */
+export const lengthToSend = ({ method, body }: Message): number | undefined =>
+  body || /^(?:POST|PUT|PATCH|QUERY|PROP\w+)$/.test(method) ? Buffer.byteLength(body ?? "") : undefined;
