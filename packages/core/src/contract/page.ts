@@ -5,7 +5,7 @@ export interface Response {
   /** The URL that answered, after redirects. */
   url: string;
   status: number;
-  /** Names are in lower case. Repeated headers are joined with ", ", except `set-cookie`, with newlines. */
+  /** Names are in lower case. Repeated headers are joined with ", "; `set-cookie` and `x-robots-tag` with newlines. */
   headers: Record<string, string | undefined>;
   /** The content, decompressed. Empty if it was streamed or left unread. */
   body: Uint8Array;
