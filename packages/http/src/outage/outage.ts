@@ -5,7 +5,7 @@ import { Watch } from "./watch.ts";
 
 declare module "@crawl/core" {
   interface Request {
-    /** How often a failure of it was put down to its host, and so cost no retry. Set by the outage plugin. */
+    /** How often it was the first to fail, and was excused as its host's fault. Set by the outage plugin. */
     excused?: number;
   }
 }

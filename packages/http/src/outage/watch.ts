@@ -46,19 +46,21 @@ export class Watch {
   }
 
   async #send(health: Health, request: Request, next: Next): Promise<Fetched> {
+    // What is sent to a host that is failing already cannot be what brought it down.
+    const blame = Number(health.failures === 0);
     const outcome = await outcomeOf(next(request));
     if (isRobotsError(outcome) && (await this.origins.knownGood(health))?.isPage)
       return this.#hold(health, request, outcome, Date.now());
     const failure = failureOf(request, outcome, this.#settings.retries);
     if (!failure || (failure === "retry" && !health.outage)) return replay(outcome);
-    const excused = request.excused ?? 0;
-    if (excused >= MAX_EXCUSES || !isRepeatable(request) || !(await this.origins.knownGood(health)))
+    const excused = (request.excused ?? 0) + blame;
+    if (excused > MAX_EXCUSES || !isRepeatable(request) || !(await this.origins.knownGood(health)))
       return replay(outcome);
     discard(outcome);
     if (!health.outage) health.doubt(request.id, outcome);
     // Meanwhile another request may show that the host works, which spares a probe.
     const delayMs = health.needsProbe ? 0 : this.#settings.retryDelayMs;
-    return { requeue: { ...request, excused: excused + 1 }, delayMs, holdMs: holdOf(outcome) };
+    return { requeue: { ...request, excused }, delayMs, holdMs: holdOf(outcome) };
   }
 
   async #fetchInTrouble(health: Health, request: Request, next: Next): Promise<Fetched> {
