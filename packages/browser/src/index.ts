@@ -42,7 +42,7 @@ export function browser(options: BrowserOptions = {}): Extension {
         fetch(request, next) {
           if (request.auxiliary && loading) return loading.then((loaded) => next(loaded.withPageCookies(request)));
           if (request.stream || !isRendered(request)) return next(request);
-          return renderer().then((loaded) => loaded.fetch(request, next));
+          return renderer().then((loaded) => loaded.fetch(unconditional(request), next));
         },
         dispose: () => loading?.then((loaded) => loaded.close()),
       };
@@ -54,4 +54,10 @@ export function browser(options: BrowserOptions = {}): Extension {
 function written({ render }: Request, { waitFor, action, click, scroll }: Settings): Request["render"] {
   if (action || click || scroll) return { waitFor, action, click, scroll, ...(typeof render === "object" && render) };
   return render ?? (waitFor ? { waitFor } : true);
+}
+
+/** A rendered page can change while the document that the server sends does not, so a 304 would say nothing. */
+function unconditional(request: Request): Request {
+  const { "if-none-match": etag, "if-modified-since": since, ...headers } = request.headers ?? {};
+  return etag || since ? { ...request, headers } : request;
 }

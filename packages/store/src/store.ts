@@ -1,5 +1,5 @@
 import type { Extension } from "@crawl/core";
-import { LevelTables } from "./tables.ts";
+import { type IsOver, LevelTables } from "./tables.ts";
 
 export interface StoreOptions {
   /** Whether a crawl that stopped at a limit is kept, to go on under a higher one. Default: true. */
@@ -15,7 +15,6 @@ export interface StoreOptions {
  * ```
  */
 export function store(dir: string, { resumeAfterLimit = true }: StoreOptions = {}): Extension {
-  const isOver = ({ over, reason }: { over: boolean; reason: string }): boolean =>
-    over || (!resumeAfterLimit && reason.startsWith("max-"));
+  const isOver: IsOver = ({ over, atLimit = false }) => over || (atLimit && !resumeAfterLimit);
   return { name: "store", frontier: async ({ onTables }) => onTables(await LevelTables.open(dir, isOver)) };
 }

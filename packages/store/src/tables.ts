@@ -4,6 +4,9 @@ import type { Tables } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
 import { checkFormat, stateError } from "./format.ts";
 
+type End = Parameters<Tables["close"]>[0];
+/** Whether a crawl that ended so is cleared away. */
+export type IsOver = (end: End) => boolean;
 type Changes = Map<string, string | undefined>;
 
 // A key is `c TABLE KEY` if it ends with the crawl, and `l KEY` if it lasts.
@@ -19,19 +22,19 @@ export class LevelTables implements Tables {
   readonly durable = true;
   readonly #dir: string;
   readonly #db: ClassicLevel;
-  readonly #isOver: (end: { over: boolean; reason: string }) => boolean;
+  readonly #isOver: IsOver;
   /** What is not on disk yet, newest first. */
   readonly #layers: [Changes, ...Changes[]] = [new Map()];
   readonly #recent = new Map<string, string>();
   #flushed: Promise<void> = Promise.resolve();
 
-  private constructor(dir: string, db: ClassicLevel, isOver: (end: { over: boolean; reason: string }) => boolean) {
+  private constructor(dir: string, db: ClassicLevel, isOver: IsOver) {
     this.#dir = dir;
     this.#db = db;
     this.#isOver = isOver;
   }
 
-  static async open(dir: string, isOver: (end: { over: boolean; reason: string }) => boolean): Promise<LevelTables> {
+  static async open(dir: string, isOver: IsOver): Promise<LevelTables> {
     await checkFormat(dir);
     const location = join(dir, "db");
     // It holds cookies and request headers.
@@ -98,7 +101,7 @@ export class LevelTables implements Tables {
     return this.#flushed;
   }
 
-  async close(end: { over: boolean; reason: string }): Promise<{ resumable: boolean }> {
+  async close(end: End): Promise<{ resumable: boolean }> {
     const over = this.#isOver(end);
     try {
       await this.#flushed.catch(() => {});

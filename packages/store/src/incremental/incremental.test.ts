@@ -1,37 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineSpider, LinkExtractor } from "@crawl/spider";
+import { LinkExtractor } from "@crawl/spider";
 import { crawl } from "../../../../test/command.ts";
-import { html, readLines, recordingLogger, scratch, serve, sitemapOf, times } from "../../../../test/support.ts";
+import { describeWith } from "../../../../test/programs.ts";
+import { html, readLines, scratch, serve, sitemapOf, times } from "../../../../test/support.ts";
+import { watchedSite } from "../../../../test/watched-site.ts";
 
-const parse = (page) => ({ url: page.url, title: page.css("h1").text(), depth: page.request.depth });
 const dated = (days) =>
   sitemapOf(...Object.keys(days)).replace(
     /<loc>(.*?)<\/loc>/g,
-    (loc, path) => `${loc}<lastmod>2026-01-0${days[path]}</lastmod>`,
+    (loc, path) => `${loc}<lastmod>2020-01-0${days[path]}</lastmod>`,
   );
 const tagged = (body) => (request) =>
   request.headers["if-none-match"] === "1" ? { status: 304 } : { headers: { etag: "1" }, body };
 
-/** Crawls the site once, and gives a function that crawls it again and tells the changes by path. */
-async function watched(routes) {
-  const site = await serve(routes);
-  const rules = [{ handler: "parse", follow: true }];
-  const spider = defineSpider({
-    startUrls: [site.origin],
-    discoverSitemaps: true,
-    rules,
-    handlers: { parse },
-    retries: 0,
-    incremental: true,
-    stateDir: scratch("state"),
-  });
-  async function again(changedRoutes, options) {
-    Object.assign(site.routes, changedRoutes);
-    site.hits.length = 0;
-    const { items } = await spider.start({ logger: recordingLogger(), ...options });
-    return Object.fromEntries(items.map(({ url, change }) => [new URL(url).pathname, change]));
-  }
-  return { site, again, first: await again() };
+/** Crawls the site once. */
+async function watched(routes, options) {
+  const { site, run, again } = await watchedSite(routes, options);
+  return { site, run, again, first: await again() };
 }
 
 test("an unchanged lastmod spares the request, until the page is too old to trust it", async () => {
@@ -68,6 +53,7 @@ test("a 410 or a lost link is gone once, and new when it comes back", async () =
 test.each([
   ["an outage", { "/hub": { status: 503 } }, {}],
   ["a maintenance page", { "/hub": { status: 302, headers: { location: "/" } } }, {}],
+  ["a redirect to another site", { "/hub": { status: 302, headers: { location: "http://other.test/" } } }, {}],
   ["a ban", { "/hub": { status: 403 } }, {}],
   ["a failed sitemap", { "/sitemap.xml": { status: 500 } }, {}],
   ["a cut sitemap", { "/sitemap.xml": sitemapOf("/listed").slice(0, 75) }, {}],
@@ -108,6 +94,82 @@ test("a change is not forgotten when its item failed a later hook", async () => 
   const { again } = await watched({ "/": html("", "/a"), "/a": html("A") });
   const plugins = [{ name: "strict", item: () => Promise.reject(new Error("invalid")) }];
   expect([await again({ "/a": html("B") }, { plugins }), await again()]).toEqual([{}, { "/a": "changed" }]);
+});
+
+test.each([
+  ["a date with no time is not trusted on its own day", new Date().toISOString().slice(0, 10), { "/": "changed" }],
+  ["a date with a time is trusted at once", `${new Date().toISOString().slice(0, 10)}T00:00:01Z`, {}],
+])("%s", async (_, lastmod, changes) => {
+  const map = sitemapOf("/").replace("</loc>", `$&<lastmod>${lastmod}</lastmod>`);
+  const { again } = await watched({ "/sitemap.xml": map, "/": html("Morning") });
+  expect(await again({ "/": html("Evening") })).toEqual(changes);
+});
+
+test.each([
+  ["disallowed", { "/robots.txt": "User-agent: *\nDisallow: /a" }, {}],
+  ["filtered", {}, { deny: /\/a$/ }],
+])("a page in a session that is newly %s is not gone", async (_, edits, options) => {
+  const rules = [{ handler: "parse", follow: true, processRequest: (request) => ({ ...request, session: "a" }) }];
+  const { again, first } = await watched({ "/": html("", "/a"), "/a": html("A") }, { rules });
+  expect([first["/a"], await again(edits, options)]).toEqual(["new", {}]);
+});
+
+test("a failure that will be the same tomorrow does not keep other pages from being gone", async () => {
+  const loop = { status: 302, headers: { location: "/loop" } };
+  const { again } = await watched({ "/": html("", "/a", "/loop"), "/a": html("A"), "/loop": loop });
+  expect(await again({ "/": html("", "/loop") })).toEqual({ "/a": "gone" });
+});
+
+test("a resource is asked for again behind a 304, and its failure hides no gone page", async () => {
+  const parse = (page) => page.follow({ url: "/logo", resource: true, handler: null }) ?? { url: page.url };
+  const routes = { "/": tagged(html("", "/hub")), "/hub": html("", "/a"), "/a": "", "/logo": { status: 501 } };
+  const { again, site } = await watched(routes, { handlers: { parse } });
+  const changes = await again({ "/hub": { status: 410 } });
+  expect([changes, site.hitsOn("/logo").length]).toEqual([{ "/hub": "gone", "/a": "gone" }, 1]);
+});
+
+test("a page that an output has lost is given again, once", async () => {
+  const { again } = await watched({ "/": tagged(html("", "/a")), "/a": tagged(html("A")) });
+  const losing = (path) => ({
+    plugins: [{ name: "mirror", on: { seed: ({ url }, { emit }) => emit("lost", { url: path && url + path }) } }],
+  });
+  expect([await again({}, losing("a")), await again()]).toEqual([{ "/a": "new" }, {}]);
+  const all = [await again({}, { ...losing(), maxPages: 1 }), await again(), await again()];
+  expect(all).toEqual([{ "/": "new" }, { "/a": "new" }, {}]);
+});
+
+describe("with guards", () => {
+  test("memory from a crawl without them changes only in the duplicates", async () => {
+    const home = html("", "/sale?utm_source=x", "/p?utm_source=x", "/p");
+    const { again } = await watched({ "/": home, "*": html("Same") });
+    const guarded = () => again({}, { guards: true });
+    expect([await guarded(), await guarded()]).toEqual([{ "/p?utm_source=x": "gone" }, {}]);
+  });
+
+  test("a fresh session id is no change, and the page keeps the URL that it was first given under", async () => {
+    const { again } = await watched({ "/": html("", "/a?PHPSESSID=1"), "*": html("A") }, { guards: true });
+    expect(await again({ "/": html("", "/a?PHPSESSID=2") })).toEqual({});
+    expect(await again({ "*": html("B") })).toEqual({ "/a?PHPSESSID=1": "changed" });
+    expect(await again({ "/": html("") })).toEqual({ "/a?PHPSESSID=1": "gone" });
+  });
+});
+
+test("with canonicalOnly, a copy has an item only while its original is broken", async () => {
+  const copy = tagged(`${html("Copy")}<link rel="canonical" href="/original">`);
+  const routes = { "/": html("", "/copy"), "/copy": copy, "/original": { status: 404 } };
+  const { again, first } = await watched(routes, { canonicalOnly: true });
+  expect([first["/copy"], await again()]).toEqual(["new", {}]);
+  expect(await again({ "/original": tagged(html("Original")) })).toEqual({ "/original": "new", "/copy": "gone" });
+  expect(await again()).toEqual({});
+});
+
+describeWith("chromium")("with Chromium", () => {
+  test("a rendered page changes behind a document that does not", async () => {
+    const script = "fetch('/data').then((r) => r.text()).then((text) => (document.body.innerHTML = '<h1>' + text))";
+    const routes = { "/": tagged(`<body><script>${script}</script>`), "/data": "1" };
+    const { again } = await watched(routes, { render: { waitFor: "h1", sandbox: false } });
+    expect(await again({ "/data": "2" })).toEqual({ "/": "changed" });
+  });
 });
 
 test("killed and resumed, a run reports each change once; the next, with none, exits 0", async () => {

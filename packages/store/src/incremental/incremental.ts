@@ -1,18 +1,10 @@
-import type { Context, Fetched, Harvest, Hooks, Next, Page, Plugin, Request } from "@crawl/core";
+import type { Context, Hooks, Plugin } from "@crawl/core";
+import { digest } from "./changes.ts";
 import { goneBatches } from "./gone.ts";
-import {
-  asRecord,
-  digest,
-  GAP,
-  hashOf,
-  lastmodOf,
-  linkOf,
-  MET,
-  type Meeting,
-  type Memory,
-  PAGE,
-  SOURCE,
-} from "./memory.ts";
+import { lossOf, Meetings } from "./meetings.ts";
+import { Memories } from "./memory.ts";
+import { Round } from "./round.ts";
+import { POSTPONED, Watcher } from "./watcher.ts";
 
 export interface IncrementalOptions {
   /** A page that the server has not been asked about for this long is asked about, whatever its lastmod. Default: 7 days. */
@@ -23,14 +15,10 @@ export interface IncrementalOptions {
   ignoreKeys?: readonly string[];
 }
 
-/** What an incremental crawl adds to each item. A gone page gives only `{ url, change }`. */
-export type Change = "new" | "changed" | "gone";
-
-const UNCHANGED = { skip: "unchanged", satisfied: true };
-
 declare module "@crawl/core" {
   interface Events<Item> {
-    sitemap: { url: string; pages: number; sitemaps: number; problems: string[] };
+    /** An output that mirrors the site lacks this page's items; with no `url`, every page's. */
+    lost: { url?: string };
   }
 }
 
@@ -50,148 +38,59 @@ export function incremental<Item = unknown>({
   return {
     name: "incremental",
     needs: ["store"],
-    setup: (context) => new Watcher(context, maxAgeMs, digest(recipe), ignoreKeys).hooks() as Hooks<Item>,
+    setup: (context) => hooksOf(context, { maxAgeMs, recipe: digest(recipe), ignoreKeys }) as Hooks<Item>,
   };
 }
 
-class Watcher {
-  readonly #context: Context;
-  readonly #maxAgeMs: number;
-  readonly #recipe: string;
-  readonly #ignoreKeys: readonly string[];
-  /** A page is remembered only once it has passed every hook. */
-  readonly #extracted = new WeakMap<Page, { hash: string | undefined; links: Harvest<unknown>["links"] }>();
-  #seeds = "";
-  #gone: ReturnType<typeof goneBatches> | undefined;
-
-  constructor(context: Context, maxAgeMs: number, recipe: string, ignoreKeys: readonly string[]) {
-    this.#ignoreKeys = ignoreKeys;
-    this.#context = context;
-    this.#maxAgeMs = maxAgeMs;
-    this.#recipe = recipe;
-  }
-
-  hooks(): Hooks {
-    return {
-      fetch: (request, next) => (request.auxiliary ? this.#watchSource(request, next) : this.#fetch(request, next)),
-      extract: (page, harvest) => this.#compare(page, harvest),
-      idle: async () => {
-        this.#gone ??= goneBatches(this.#context, this.#seeds);
-        return (await this.#gone.next()).value?.map((url) => ({ url, change: "gone" }));
+function hooksOf(context: Context, options: Required<IncrementalOptions>): Hooks {
+  const memories = new Memories(context);
+  const meetings = new Meetings(context);
+  // These three are known from the `start` event on, which comes before any page.
+  let seeds: string;
+  let round: Round;
+  let watcher: Watcher;
+  let gone: ReturnType<typeof goneBatches> | undefined;
+  let hasWarned = false;
+  return {
+    beforeCrawl: () => Promise.all([memories.load(), round.load()]),
+    fetch: (request, next) => (request.auxiliary ? next(request) : watcher.fetch(request, next)),
+    extract: (page, harvest) => watcher.extract(page, harvest),
+    async idle() {
+      // Another plugin has found more to fetch.
+      if (context.stats.queued > 0) return undefined;
+      gone ??= goneBatches(context, seeds);
+      const { done, value } = await gone.next();
+      if (!done) return value.map((url) => ({ url, change: "gone" }));
+      if (value && !hasWarned) context.logger.warn(value);
+      hasWarned ||= value !== undefined;
+      gone = undefined;
+      await round.end();
+      return undefined;
+    },
+    async afterCrawl({ atLimit }) {
+      if (!atLimit) return;
+      await round.suspend();
+      context.logger.info("The next run begins with the pages that this one did not reach.");
+    },
+    dispose: () => gone?.return(undefined),
+    on: {
+      start(event) {
+        ({ seeds } = event);
+        round = new Round(context, seeds);
+        watcher = new Watcher({ context, memories, meetings, round, seeds, ...options });
       },
-      dispose: () => this.#gone?.return(undefined),
-      on: {
-        start: ({ seeds }) => {
-          this.#seeds = seeds;
-        },
-        page: ({ page }) => this.#remember(page),
-        // It is still listed or linked. If it has moved for good, its links are now its target's.
-        requeue: ({ request, requeue: { url, redirects } }) => {
-          const status = url === request.url ? undefined : redirects?.at(-1)?.status;
-          if (status && !request.auxiliary) this.#meet(request, status === 301 || status === 308 ? "seen" : "missed");
-        },
-        sitemap: ({ url, pages, sitemaps, problems }) =>
-          (pages + sitemaps > 0 || problems.length === 0) && this.#noteSource(url),
-        gap: ({ url }) => this.#gap(`${url} could not be read`),
-        skip: ({ url, reason }) => {
-          if (reason === "depth") this.#gap("the depth was limited");
-          if (reason !== "duplicate" && reason !== UNCHANGED.skip) this.#meet({ url }, "missed");
-        },
-        fail: ({ url, request, response, error }) => {
-          // The crawler's own refusals, such as of a redirect loop, will be the same tomorrow: they are no outage.
-          const status = response?.status ?? (/^CRAWL_(?!BLOCKED|RENDER|HANDLER)/.test(Object(error).code) ? 400 : 500);
-          if (request.auxiliary) return;
-          this.#meet(request, status === 404 || status === 410 ? "gone" : "missed", request);
-          if (status >= 500 || status === 408 || status === 429) this.#gap(`${url} failed`);
-        },
+      lost: ({ url }) => memories.lose(url),
+      page: ({ page }) => watcher.remember(page),
+      requeue: (event) => meetings.requeue(event),
+      source: (event) => meetings.source(event),
+      gap: ({ url }) => meetings.gap(`${url} could not be read`),
+      skip: (event) => event.satisfied || ["duplicate", POSTPONED].includes(event.reason) || meetings.skip(event),
+      fail(failure) {
+        if (failure.request.auxiliary) return;
+        const loss = lossOf(failure);
+        meetings.fail(failure.request, loss);
+        round.noteFailure(failure.request, loss);
       },
-    };
-  }
-
-  async #fetch(request: Request, next: Next): Promise<Fetched> {
-    const memory = await this.#recall(request);
-    if (memory?.recipe !== this.#recipe || (request.method ?? "GET") !== "GET") return next(request);
-    const lastmod = lastmodOf(request);
-    if (lastmod !== undefined && lastmod === memory.lastmod && Date.now() - memory.checkedAt < this.#maxAgeMs) {
-      return this.#passBy(request, memory, memory.seeds === this.#seeds ? undefined : {});
-    }
-    // A rendered page can change while the document that the server sends does not.
-    if ("render" in request && request.render) return next(request);
-    const headers = Object.assign({}, request.headers);
-    if (memory.etag) headers["if-none-match"] = memory.etag;
-    if (memory.lastModified) headers["if-modified-since"] = memory.lastModified;
-    const response = await next(Object.assign({}, request, { headers }));
-    if (!("status" in response) || response.status !== 304) return response;
-    response.stream?.cancel();
-    return this.#passBy(request, memory, { lastmod, checkedAt: Date.now() });
-  }
-
-  /** Follows an unchanged page's links from memory, so that the pages behind it are still reached. */
-  async #passBy(request: Request, memory: Memory, update: Partial<Memory> | undefined): Promise<Fetched> {
-    await this.#context.add(memory.links, request);
-    if (update)
-      this.#context.lasting.set(PAGE + this.#keyOf(request), { ...memory, ...update, seeds: this.#seeds }, request);
-    this.#meet(request, "seen", request);
-    return UNCHANGED;
-  }
-
-  /** A source counts as missed from when it is asked for until it has been read. */
-  async #watchSource(request: Request, next: Next): Promise<Fetched> {
-    const url = request.redirects?.[0]?.url ?? request.url;
-    const isRobots = url.endsWith("/robots.txt");
-    if (request.stream || isRobots) this.#meet({ url }, "missed");
-    const response = await next(request);
-    if (isRobots && "status" in response && response.status === 200) this.#noteSource(url);
-    return response;
-  }
-
-  #noteSource(url: string): void {
-    this.#context.lasting.set(SOURCE + url, Date.now());
-    this.#meet({ url }, "seen");
-  }
-
-  async #compare(page: Page, harvest: Harvest<unknown>): Promise<void> {
-    if (harvest.failed) return;
-    const before = (await this.#recall(page.request))?.hash;
-    const hash = hashOf(harvest.items, this.#ignoreKeys);
-    const change: Change = before === undefined ? "new" : "changed";
-    this.#extracted.set(page, { hash, links: harvest.links });
-    if (hash === before) harvest.items = [];
-    else if (hash === undefined) harvest.items = [{ url: page.url, change: "gone" }];
-    else harvest.items = harvest.items.map((item) => Object.assign({}, asRecord(item), { change }));
-  }
-
-  #remember(page: Page): void {
-    const { url, request, headers } = page;
-    const { hash, links = [] } = this.#extracted.get(page) ?? {};
-    const memory: Memory = {
-      url,
-      lastmod: lastmodOf(request),
-      etag: headers.etag,
-      lastModified: headers["last-modified"],
-      hash,
-      links: links.map(linkOf),
-      checkedAt: Date.now(),
-      seeds: this.#seeds,
-      recipe: this.#recipe,
-    };
-    this.#context.lasting.set(PAGE + this.#keyOf(request), memory, request);
-    this.#meet(request, "seen", request);
-  }
-
-  #keyOf(request: { url: string }): string {
-    return this.#context.keyOf(request);
-  }
-
-  #recall(request: Request): Promise<Memory | undefined> {
-    return this.#context.lasting.get(PAGE + this.#keyOf(request));
-  }
-
-  #meet(request: { url: string }, meeting: Meeting, during?: Request): void {
-    this.#context.storage.set(MET + this.#keyOf(request), meeting, during);
-  }
-
-  #gap(reason: string): void {
-    this.#context.storage.set(GAP, reason);
-  }
+    },
+  };
 }

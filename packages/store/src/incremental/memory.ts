@@ -1,14 +1,18 @@
-import { createHash } from "node:crypto";
-import type { Request, RequestInit } from "@crawl/core";
+import type { Context, Request, RequestInit } from "@crawl/core";
 
 /** What is remembered of a page, under `page KEY` in the lasting storage. */
 export interface Memory {
+  /** As the user was first told it, though it may since have been reached with other tracking parameters. */
   url: string;
   lastmod?: string;
   etag?: string;
   lastModified?: string;
   /** Of its items. There is none if it had no items. */
   hash?: string;
+  /** How many of its items were given, if the limit on items cut off the rest. */
+  given?: number;
+  /** It has had no items since the last were given, and is yet to be reported gone. */
+  emptied?: boolean;
   links: RequestInit[];
   /** When the server last answered for it, in milliseconds since the epoch. */
   checkedAt: number;
@@ -17,36 +21,52 @@ export interface Memory {
   recipe: string;
 }
 
-/** What one crawl learnt of a page, under `met KEY` in its own storage. `missed` is linked or listed, but not seen. */
-export type Meeting = "seen" | "missed" | "gone";
-
 export const PAGE = "page ";
-/** Under it, the time when each sitemap or robots.txt was last read. */
-export const SOURCE = "source ";
-export const MET = "met ";
-/** Holds the reason why this crawl may not have seen everything. */
-export const GAP = "gap";
+/** Holds the time when an output last lacked every page. */
+const ALL_LOST = "lost";
 
-export const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 22);
+/** What is remembered of all pages. */
+export class Memories {
+  readonly #context: Context;
+  readonly #lostUrls = new Set<string>();
+  #allLostAt = 0;
 
-export const asRecord = (item: unknown): object => (typeof item === "object" && item !== null ? item : { value: item });
+  constructor(context: Context) {
+    this.#context = context;
+  }
 
-/** The same for items that differ only in the `ignored` keys. */
-export function hashOf(items: readonly unknown[], ignored: readonly string[]): string | undefined {
-  const blanks = Object.fromEntries(ignored.map((key) => [key, undefined]));
-  const essences = items.map((item) => {
-    try {
-      return JSON.stringify(Object.assign({}, asRecord(item), blanks));
-    } catch {
-      // The exporters report an item that is not JSON.
-      return "null";
-    }
-  });
-  return items.length > 0 ? digest(`[${essences.join(",")}]`) : undefined;
+  async load(): Promise<void> {
+    this.#allLostAt ||= (await this.#context.lasting.get<number>(ALL_LOST)) ?? 0;
+  }
+
+  async recall(request: Request): Promise<Memory | undefined> {
+    const { lasting, keyOf } = this.#context;
+    const memory = await lasting.get<Memory>(PAGE + keyOf(request));
+    if (memory || request.sameAs === undefined) return memory;
+    // A crawl that did not ignore any parameters knew the page by its whole URL.
+    const wholeKey = PAGE + keyOf({ ...request, sameAs: undefined });
+    const older = await lasting.get<Memory>(wholeKey);
+    if (!older) return undefined;
+    lasting.delete(wholeKey);
+    lasting.set(PAGE + keyOf(request), older);
+    return older;
+  }
+
+  keep(request: Request, memory: Memory): void {
+    this.#context.lasting.set(PAGE + this.#context.keyOf(request), memory, request);
+  }
+
+  /** Has a page's items given again, or with no `url` those of all pages. */
+  lose(url: string | undefined): void {
+    if (url !== undefined) return void this.#lostUrls.add(url);
+    this.#allLostAt = Date.now();
+    this.#context.lasting.set(ALL_LOST, this.#allLostAt);
+  }
+
+  isLost({ url, checkedAt }: Memory): boolean {
+    return checkedAt < this.#allLostAt || this.#lostUrls.has(url);
+  }
 }
-
-export const lastmodOf = ({ meta }: Request): string | undefined =>
-  (meta as { sitemap?: { lastmod?: string } }).sitemap?.lastmod;
 
 /** A followed request, without what depends on the way its page was reached. */
 export function linkOf(request: RequestInit): RequestInit {
