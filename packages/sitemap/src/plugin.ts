@@ -4,7 +4,7 @@ import { FAILED, READ, requestMaker, startWalk, type Walk, withCredentialsOf } f
 import type { SitemapEntry } from "./entry.ts";
 import { checkLimits, listOf } from "./options.ts";
 import { MAX_BYTES } from "./read/document.ts";
-import { firstStep, MAX_INDEX_DEPTH, siteStep } from "./walk/discovery.ts";
+import { firstStep, MAX_INDEX_DEPTH, siteSteps } from "./walk/discovery.ts";
 
 export { type SitemapWriterOptions, sitemapWriter } from "./write/writer-plugin.ts";
 
@@ -59,7 +59,7 @@ export function sitemap(options: SitemapOptions): Extension {
   const sites = listOf(options.sites);
   const starts = [
     ...listOf(options.urls).map((address) => ({ address, walk: startWalk(firstStep(address), false) })),
-    ...sites.map((address) => ({ address, walk: startWalk(siteStep(address), true) })),
+    ...siteSteps(sites).map((step, index) => ({ address: sites[index] as string | URL, walk: startWalk(step, true) })),
   ];
   return {
     name: "sitemap",

@@ -23,7 +23,8 @@ export function addressOf(text: string): string {
   if (url) return url;
   if (existsSync(text))
     throw usageError(`${text} is a file. Use --urls for a list of addresses, or crawl run for a spider.`);
-  throw usageError(`"${text}" is not a web address such as example.com, nor a file or a command. See crawl --help.`);
+  const shown = text.replace(/^(\w+:\/\/)?[^/]*:.*@/, "$1");
+  throw usageError(`"${shown}" is not a web address such as example.com, nor a file or a command. See crawl --help.`);
 }
 
 export const isFile = (source: string): boolean => !/^https?:\/\//i.test(source) && existsSync(source);

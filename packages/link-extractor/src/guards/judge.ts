@@ -1,6 +1,6 @@
 import type { Context, Fetched, Next, Page, Request, Skip } from "@crawl/core";
 import type { PatternWatch } from "./patterns.ts";
-import { signsOut } from "./sign-out.ts";
+import { isWikiArticle, signsOut } from "./sign-out.ts";
 import { echoingFolder, repeatsItself } from "./traps.ts";
 
 /** In the storage: before the key of each page that was reached under an unjudged URL, and alone if there is any. */
@@ -30,7 +30,11 @@ export class Judge {
 
   admit(request: Request, page: Page | undefined): Request | Skip | undefined {
     const { url, meta, fragment } = request;
-    if (signsOut(fragment ? `${url}#${fragment}` : url, request.redirects ? "" : (meta.link?.text ?? "")))
+    const text = request.redirects ? "" : (meta.link?.text ?? "");
+    if (
+      signsOut(fragment ? `${url}#${fragment}` : url, text) &&
+      !isWikiArticle(url, page?.foundLinks?.followable ?? [])
+    )
       return { skip: "logout" };
     if (repeatsItself(url) || (page && this.#isEcho(url, page))) return { skip: "trap" };
     // A request with a key of its own may have a fragment, and is never de-duplicated by its URL.

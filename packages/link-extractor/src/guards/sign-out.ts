@@ -34,3 +34,10 @@ export function signsOut(url: string, text: string): boolean {
   if (path.split("/").some((segment) => ACTION.test(segment))) return true;
   return isLabelled && !(MENTION.test(path) ? SLUG.test(path) : MENTION.test(url));
 }
+
+/** Whether a link is to an article of a MediaWiki, which may be called "Logout": there, only `Special:` pages act. */
+export function isWikiArticle(url: string, linksBeside: readonly { url: string }[]): boolean {
+  const folder = url.slice(0, url.lastIndexOf("/") + 1);
+  const isTitle = /^[A-Z][^:?%]*$/.test(url.slice(folder.length));
+  return isTitle && linksBeside.some((link) => link.url.startsWith(`${folder}Special:`));
+}

@@ -10,6 +10,8 @@ const DAYS = [
   /^(?:[a-z]+,? +)?(?<d>\d\d?)(?:st|nd|rd|th)?[ -]+(?<m>[a-z]{3,9})\.?,?[ -]+(?<y>\d{4}|\d\d)(?!\d)/,
   /^(?:[a-z]+,? +)?(?<m>[a-z]{3,9})\.? +(?<d>\d\d?)(?:st|nd|rd|th)?,? +(?<y>\d{4})/,
 ];
+/** As C's asctime and Java's Date write it, such as `Tue Mar  5 10:00:00 2024`. */
+const YEAR_LAST = /^((?:[a-z]{3} )?[a-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: [a-z]+| [+-]\d{4})?) (\d{4})$/;
 const TIME =
   /^(?:(?:t|,? +)(\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)? *([ap]m)?)? *([a-z]*) *(?:([+-])(\d\d?):?(\d\d)?)?$/;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -46,8 +48,8 @@ export function parseDate(text: string): string | undefined {
     // Joined from short pieces, which V8 copies; a longer slice would pin the text that it was cut from.
     return `${text.slice(0, 10)}T${text.slice(11, 19) || "00:00:00"}.000Z`;
   }
-  const date = text.trim().toLowerCase();
-  if (date.length > 64) return undefined;
+  if (text.trim().length > 64) return undefined;
+  const date = text.trim().toLowerCase().replace(YEAR_LAST, "$1 $3 $2");
   for (const pattern of DAYS) {
     const match = pattern.exec(date);
     if (!match?.groups) continue;

@@ -6,14 +6,16 @@ export const MAX_INDEX_DEPTH = 10;
 /** The names that generators give a sitemap, commonest first. The last two are tried only at a site's root. */
 const USUAL_NAMES = ["sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "wp-sitemap.xml"];
 const ROOT_NAMES = [...USUAL_NAMES, "sitemap.xml.gz", "sitemap.txt"];
+/** Start URLs in more folders than this are a list of pages, not of a site's sections, so only the first is searched. */
+const MAX_FOLDERS = 3;
 
-/** A search for a site's sitemaps. It takes the first at the root, and the first in the start URL's folder. */
+/** A search for a site's sitemaps. It takes the first at the root, and the first in each start URL's folder. */
 interface Search {
   site: string;
   /** The URLs still to try in the place that is being searched. */
   guesses: string[];
-  /** Those to try in the start URL's folder, afterwards. */
-  inFolder?: string[];
+  /** The folders to search afterwards. */
+  folders?: string[];
   found?: boolean;
 }
 
@@ -54,13 +56,29 @@ function folderOf(site: string): URL {
   return new URL(`${origin}${pathname.replace(/\/(?:[^/]*\.[a-z]\w*)?$/i, "")}/`);
 }
 
+/** The first step for each address's site. Those of one site share one search, which covers their folders. */
+export function siteSteps(addresses: readonly (string | URL)[]): Step[] {
+  const folders = new Map<string, Set<string>>();
+  const steps = addresses.map(siteStep);
+  for (const { url, search } of steps) {
+    const known = folders.get(url) ?? new Set();
+    if (known.size <= MAX_FOLDERS) for (const folder of search?.folders ?? []) known.add(folder);
+    folders.set(url, known);
+  }
+  for (const { url, search } of steps) {
+    const all = [...(folders.get(url) ?? [])];
+    if (search && all.length <= MAX_FOLDERS) search.folders = all;
+  }
+  return steps;
+}
+
 /** The first step for a site, from the address of any page on it. */
-export function siteStep(address: string | URL): Step {
+function siteStep(address: string | URL): Step {
   const site = toAddress(address).href;
   const folder = folderOf(site);
   const guesses = ROOT_NAMES.map((name) => `${folder.origin}/${name}`);
-  const inFolder = folder.pathname === "/" ? [] : USUAL_NAMES.map((name) => folder.href + name);
-  return { url: `${folder.origin}/robots.txt`, role: "robots", depth: 0, search: { site, guesses, inFolder } };
+  const folders = folder.pathname === "/" ? [] : [folder.href];
+  return { url: `${folder.origin}/robots.txt`, role: "robots", depth: 0, search: { site, guesses, folders } };
 }
 
 /** The first step for a bare address, a robots.txt or a sitemap. */
@@ -103,7 +121,8 @@ export function afterAbsence({ search }: Step): Outcome {
 function nextGuess(search: Search): Step | undefined {
   const [url, ...guesses] = search.guesses;
   if (url) return { url, role: "guess", depth: 0, search: { ...search, guesses } };
-  return search.inFolder && nextGuess({ ...search, guesses: search.inFolder, inFolder: undefined });
+  const [folder, ...folders] = search.folders ?? [];
+  return folder ? nextGuess({ ...search, guesses: USUAL_NAMES.map((name) => folder + name), folders }) : undefined;
 }
 
 /** After a step that was given up on. A server that does not answer at all is spared further guesses. */

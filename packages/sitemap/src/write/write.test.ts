@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DOMParser, onWarningStopParsing } from "@xmldom/xmldom";
@@ -91,6 +91,14 @@ test("past 50,000 URLs it is an index, whose parts go when they are no longer ne
   await writeSitemaps(["/a"], dir, { baseUrl });
   expect(readdirSync(dir).sort()).toEqual(["sitemap-1.xml", "sitemap.xml"]);
 }, 60_000);
+
+test("the drafts of a killed process are removed, unlike those of one that may still be writing", async () => {
+  const dir = scratch();
+  for (const name of [".sitemap-draft-killed", ".sitemap-draft-living"]) mkdirSync(join(dir, name));
+  utimesSync(join(dir, ".sitemap-draft-killed"), 0, 0);
+  await writeSitemaps(["/a"], dir, { baseUrl });
+  expect(readdirSync(dir).sort()).toEqual([".sitemap-draft-living", "sitemap.xml"]);
+});
 
 test("a part is cut by its size in bytes", async () => {
   const dir = scratch();

@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { appendFile, mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
@@ -25,6 +25,8 @@ export interface WrittenSitemaps {
 export const MAIN_FILE = "sitemap.xml";
 
 const PART_NAME = /^sitemap-part-\d+\.xml(?:\.gz)?$/;
+const DRAFTS_NAME = /^\.sitemap-draft-\w{6}$/;
+const HOUR_MS = 3_600_000;
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const OPEN = `${DECLARATION}<urlset${Object.entries(NAMESPACES)
   .map(([name, uri]) => ` ${name}="${uri}"`)
@@ -60,7 +62,7 @@ export async function writeSitemaps(
   if (typeof entries === "string")
     throw new TypeError("writeSitemaps takes a list or a stream of entries, not one URL");
   await mkdir(dir, { recursive: true });
-  const drafts = await mkdtemp(join(dir, ".sitemap-"));
+  const drafts = await mkdtemp(join(dir, ".sitemap-draft-"));
   try {
     const { names, urls } = await writeParts(entries, drafts, base);
     let parts: string[] = [];
@@ -68,12 +70,21 @@ export async function writeSitemaps(
     else parts = await writeIndex(names, drafts, base, options.gzip);
     // In this order, the index that is being served never names a part that is missing.
     for (const name of [...parts, MAIN_FILE]) await rename(join(drafts, name), join(dir, name));
-    for (const name of await readdir(dir)) {
-      if (PART_NAME.test(name) && !parts.includes(name)) await rm(join(dir, name), { force: true });
-    }
+    await removeLeftovers(dir, parts);
     return { files: [MAIN_FILE, ...parts].map((name) => join(dir, name)), urls };
   } finally {
     await rm(drafts, { recursive: true, force: true });
+  }
+}
+
+/** Removes the parts of an earlier index, and the drafts of a process that was killed. */
+async function removeLeftovers(dir: string, parts: readonly string[]): Promise<void> {
+  for (const name of await readdir(dir)) {
+    const path = join(dir, name);
+    const draft = DRAFTS_NAME.test(name) && (await stat(path).catch(() => undefined));
+    // A fresh draft may be that of another worker.
+    const isStale = draft ? Date.now() - draft.mtimeMs > HOUR_MS : PART_NAME.test(name) && !parts.includes(name);
+    if (isStale) await rm(path, { recursive: true, force: true });
   }
 }
 
