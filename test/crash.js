@@ -1,4 +1,6 @@
 // A crawl that kills itself at the nth time it reaches a step. usage: crash.js URL FOLDER [STEP N]
+import fs from "node:fs/promises";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { createEngine } from "@crawl/core";
 import { exportTo } from "@crawl/exporters";
@@ -22,6 +24,9 @@ function watched(target, label, methods) {
   return target;
 }
 
+watched(fs, "file", ["rename"]);
+syncBuiltinESMExports();
+
 const [state, csv] = [store(join(folder, "state")), exportTo(join(folder, "out.csv"))];
 function parse(page) {
   reach(new URL(page.url).pathname);
@@ -35,6 +40,6 @@ const { stats } = await createEngine({ handlers: { parse } })
     ...csv,
     setup: (context) => ({ exporter: watched(csv.setup(context).exporter, "exporter", ["write", "sync", "publish"]) }),
   })
-  .use(exportTo(join(folder, "out.jsonl")))
+  .use(["out.jsonl", "out.sqlite", "docs/", "runs/{time}.jsonl"].map((name) => exportTo(join(folder, name))))
   .run(url);
 console.log(JSON.stringify(stats));

@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BIN, crawl, node } from "./command.ts";
+import { readFolder } from "./read-folder.ts";
 import { readItems } from "./read-items.ts";
 import { html, pathsOf, redirectTo, scratch, serve, sitemapOf, times } from "./support.ts";
 
@@ -29,6 +31,7 @@ test.each([
   ["before frontier commit", 3],
   ["after frontier commit", 3],
   ["before exporter publish", 1],
+  ["before file rename", 20],
   ["after exporter publish", 1],
   ["before frontier close", 1],
   ["after frontier close", 1],
@@ -37,6 +40,14 @@ test.each([
   expect((await crash(origin, folder, step, nth)).code).toBe(null);
   const [stats] = (await crash(origin, folder)).items;
   for (const name of ["out.csv", "out.jsonl"]) expect(pathsOf(readItems(join(folder, name)))).toEqual(bothItems(ALL));
+  expect(pathsOf(readFolder(join(folder, "docs")))).toEqual(bothItems(ALL));
+  // Once the state is cleared, the same command is a new crawl.
+  const runs = readdirSync(join(folder, "runs")).filter((name) => name.endsWith(".jsonl"));
+  expect(runs.map((name) => pathsOf(readItems(join(folder, "runs", name))))).toEqual(
+    times(step === "after frontier close" ? 2 : 1, () => bothItems(ALL)),
+  );
+  const litter = readdirSync(folder, { recursive: true }).filter((name) => /partial|\.lock/.test(name));
+  expect(litter.filter((name) => !(step === "after frontier close" && name.startsWith("runs")))).toEqual([]);
   expect(stats).toMatchObject({ pages: ALL.length, items: 2 * ALL.length });
 });
 

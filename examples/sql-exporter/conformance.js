@@ -1,20 +1,17 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { exporterSuite } from "@crawl/core/testing";
+import sqlite from "node-sqlite3-wasm";
 import { toSql } from "./dist/index.js";
 
-const folder = mkdtempSync(join(tmpdir(), "sql-exporter-"));
-after(() => rmSync(folder, { recursive: true }));
-
 const suite = exporterSuite(() => {
-  const path = join(folder, `${crypto.randomUUID()}.sql`);
-  const rows = () => [...readFileSync(path, "utf8").matchAll(/, '(\{.*\})'\);$/gm)];
+  const database = new sqlite.Database();
+  // SQLite numbers $1, $2 and so on in the order that they first appear, which is the order of the values here.
+  const query = (sql, values) => database.run(sql, values);
   return {
-    plugin: () => toSql(path),
-    read: () => rows().map(([, data]) => JSON.parse(data.replaceAll("''", "'"))),
+    plugin: () => toSql({ query }),
+    read: () => database.all("SELECT data FROM items").map(({ data }) => JSON.parse(data)),
     exactlyOnce: true,
+    appends: true,
   };
 });
 for (const { name, run } of suite) test(name, run);

@@ -1,52 +1,52 @@
-import { copyFile, type FileHandle, open, rename, rm } from "node:fs/promises";
 import type { ExportStart, Plugin } from "@crawl/core";
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+/** Runs one statement, and settles when it is committed. A `Pool` from `pg` is one. */
+export interface Database {
+  query: (sql: string, values: (string | number)[]) => unknown;
+}
 
-/**
- * Writes `INSERT INTO items (url, data) …` for each item, in standard SQL. Only `write` is required of an exporter:
- * `open` and `sync` make this one exactly-once, and `publish` keeps a failed run from harming the last good file.
- */
-export function toSql<Item extends { url: string }>(path: string): Plugin<Item> {
-  const draft = `${path}.partial`;
+const TABLE = "CREATE TABLE IF NOT EXISTS items (crawl TEXT, n BIGINT, data TEXT NOT NULL, PRIMARY KEY (crawl, n))";
+/** Databases limit the values in one statement. */
+const ROWS_AT_ONCE = 300;
+
+/** Adds each crawl's items to the table `items`, exactly once. Each row has its crawl's id, and its number in it. */
+export function toSql(database: Database): Plugin {
   return {
-    name: `sql ${path}`,
-    setup() {
-      let file: FileHandle;
+    name: "sql",
+    async setup({ storage, shared }) {
+      // The storage lasts until the crawl is over, so a resumed crawl finds its id, and the next gets a new one.
+      // Workers keep no position, so each of their runs takes an id of its own.
+      const crawl = (await storage.get<string>("crawl")) ?? crypto.randomUUID();
+      if (!shared) storage.set("crawl", crawl);
+      let count = 0;
       let reject: ExportStart["reject"];
       return {
         exporter: {
           async open(start) {
             ({ reject } = start);
-            file = await open(draft, "a");
-            const { size } = await file.stat();
-            const position = start.sharedId ? size : Number(start.position ?? 0);
-            if (size < position) throw new Error(`${draft} is shorter than what was committed`);
-            await file.truncate(position);
+            count = Number(start.position ?? 0);
+            await database.query(TABLE, []);
+            // These rows were written after the last commit, so their pages will be fetched again.
+            await database.query("DELETE FROM items WHERE crawl = $1 AND n >= $2", [crawl, count]);
           },
           async write(items) {
-            let sql = "";
-            for (const item of items) {
+            const texts = items.flatMap((item) => {
               try {
-                sql += `INSERT INTO items (url, data) VALUES (${quoted(item.url)}, ${quoted(JSON.stringify(item))});\n`;
+                return JSON.stringify(item);
               } catch (error) {
                 reject(item, error);
+                return [];
               }
+            });
+            while (texts.length > 0) {
+              const rows = texts.splice(0, ROWS_AT_ONCE);
+              const places = rows.map((_, row) => `($1, $${2 * row + 2}, $${2 * row + 3})`);
+              const values = rows.flatMap((text) => [count++, text]);
+              await database.query(`INSERT INTO items VALUES ${places}`, [crawl, ...values]);
             }
-            await file.appendFile(sql);
           },
-          async sync() {
-            await file.datasync();
-            return (await file.stat()).size;
-          },
-          async publish() {
-            await copyFile(draft, `${draft}.new`);
-            await rename(`${draft}.new`, path);
-          },
-          async close({ resumable }) {
-            await file.close();
-            if (!resumable) await rm(draft);
-          },
+          // Each statement was committed, so there is nothing to flush.
+          sync: () => count,
         },
       };
     },

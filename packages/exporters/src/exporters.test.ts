@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { PassThrough, Writable } from "node:stream";
 import { gunzipSync } from "node:zlib";
 import { exporterSuite } from "@crawl/core/testing";
 import fc from "fast-check";
@@ -101,4 +102,19 @@ test("an iterable that throws leaves the earlier file, and a link is written thr
   expect(readItems(real)).toEqual([0]);
   await toJsonl([1], link);
   expect(readItems(real)).toEqual([1]);
+});
+
+test("two streams each get the items, and only stdout's reader may leave quietly", async () => {
+  const { origin } = await serve({ "/": "" });
+  const streams = [new PassThrough(), new PassThrough()];
+  await crawlWith(origin, { plugins: streams.map((stream) => exportTo(stream)) });
+  expect(streams.map((stream) => JSON.parse(stream.read()).url)).toEqual([`${origin}/`, `${origin}/`]);
+  expect(streams[0].listenerCount("error")).toBe(0);
+  expect([process.stdout, streams[0]].map((to) => exportTo(to).setup().exporter.quietClose)).toEqual([true, false]);
+});
+
+test("a stream's error stops the crawl, not the process", async () => {
+  const { origin } = await serve({ "/": "" });
+  const stream = new Writable({ write: (_chunk, _encoding, done) => done(new Error("no room")) });
+  await expect(crawlWith(origin, { plugins: exportTo(stream) })).rejects.toThrow(/export stream.*no room/);
 });

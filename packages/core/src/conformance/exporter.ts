@@ -1,12 +1,10 @@
-import assert from "node:assert/strict";
 import type { Tables } from "../contract/frontier.ts";
 import type { Awaitable } from "../contract/page.ts";
 import type { Extension, Plugin } from "../contract/plugin.ts";
 import { createEngine } from "../engine.ts";
 import { memoryTables } from "../frontier/memory-tables.ts";
+import { broken, compare, failing, type Item, TEXT, under } from "./exporter-rules.ts";
 import { type ConformanceCase, suiteOf } from "./suite.ts";
-
-type Item = { url: string; text: string };
 
 /** An exporter with one empty destination. */
 export interface ExporterSubject {
@@ -16,12 +14,13 @@ export interface ExporterSubject {
   read: () => Awaitable<Item[]>;
   /** Whether it keeps a position, and so must repeat nothing after a crash. Default: false. */
   exactlyOnce?: boolean;
+  /** Whether each crawl adds to the destination, as to a table, and so must keep earlier crawls' items. Default: false. */
+  appends?: boolean;
 }
 
-const TEXT = 'a, "quoted"\nline\t<&> é 東京 🙂';
 const itemsUpTo = (count: number): Item[] =>
   Array.from({ length: count }, (_, n) => ({ url: `http://site.test/${n}`, text: TEXT }));
-const spelled = (items: Item[]): string[] => items.map(({ url, text }) => `${url} ${text}`).sort();
+const EARLIER = "http://site.test/earlier";
 
 const noNetwork: Extension = {
   name: "no-network",
@@ -68,34 +67,38 @@ function fragileState(): (flushes: number) => Extension {
 
 const CASES: Record<string, (subject: ExporterSubject) => Promise<void>> = {
   async "writes every item once, with its text intact"(subject) {
-    await crawl(subject, 200);
-    assert.deepEqual(spelled(await subject.read()), spelled(itemsUpTo(200)));
+    const found = await under("write", () => crawl(subject, 200).then(() => subject.read()));
+    compare(found, itemsUpTo(200), { missing: "write", repeated: "once" });
   },
   async "leaves a readable output when there are no items"(subject) {
-    await crawl(subject, 1, [], () => []);
-    assert.equal((await subject.read()).length, 0);
+    const found = await under("empty", () => crawl(subject, 1, [], () => []).then(() => subject.read()));
+    if (found.length > 0) throw broken("empty", `It has ${found.length} items.`);
   },
   async "loses no other item to one that cannot be serialised"(subject) {
     const cycle: { url: string; text: unknown } = { url: "http://site.test/cycle", text: "" };
     cycle.text = cycle;
-    await crawl(subject, 3, [], (url) => [cycle as Item, { url, text: TEXT }]);
-    const rest = (await subject.read()).filter(({ url }) => url !== cycle.url);
-    assert.deepEqual(spelled(rest), spelled(itemsUpTo(3)));
+    await under("reject", () => crawl(subject, 3, [], (url) => [cycle as Item, { url, text: TEXT }]));
+    const rest = (await under("reject", () => subject.read())).filter(({ url }) => url !== cycle.url);
+    compare(rest, itemsUpTo(3), { missing: "reject", repeated: "once" });
   },
   async "keeps an earlier run's items when a later run fails"(subject) {
-    await crawl(subject, 3);
-    const broken: Plugin<Item> = { name: "broken", exporter: { write: () => Promise.reject(new Error("broken")) } };
-    await assert.rejects(crawl(subject, 1, [broken]), /broken/);
-    assert.deepEqual([...new Set(spelled(await subject.read()))], spelled(itemsUpTo(3)));
+    await under("write", () => crawl(subject, 3));
+    const other: Plugin<Item> = { name: "broken", exporter: { write: () => Promise.reject(new Error("broken")) } };
+    await failing("failure", crawl(subject, 1, [other]), /broken/);
+    compare(await under("failure", () => subject.read()), itemsUpTo(3), { missing: "failure" });
   },
   async "loses nothing when a crawl dies between the export and the commit, and with a position repeats nothing"(
     subject,
   ) {
+    const earlier = subject.appends ? [{ url: EARLIER, text: TEXT }] : [];
+    if (subject.appends) await under("write", () => crawl(subject, 1, [], () => earlier));
     const state = fragileState();
-    for (const flushes of [1, 1]) await assert.rejects(crawl(subject, 2500, [state(flushes)]), /killed/);
-    await crawl(subject, 2500, [state(Infinity)]);
-    const found = spelled(await subject.read());
-    assert.deepEqual(subject.exactlyOnce ? found : [...new Set(found)], spelled(itemsUpTo(2500)));
+    for (const flushes of [1, 1]) await failing("resume", crawl(subject, 2500, [state(flushes)]), /killed/);
+    const found = await under("resume", () => crawl(subject, 2500, [state(Infinity)]).then(() => subject.read()));
+    const isEarlier = ({ url }: Item): boolean => url === EARLIER;
+    compare(found.filter(isEarlier), earlier, { missing: "earlier", repeated: "once" });
+    const rest = found.filter((item) => !isEarlier(item));
+    compare(rest, itemsUpTo(2500), { missing: "resume", repeated: subject.exactlyOnce ? "position" : undefined });
   },
 };
 
