@@ -1,12 +1,13 @@
-// Packages import each other only as the architecture allows, and declare exactly what they import.
+// Packages import each other only as the architecture allows, declare exactly what they import, and have no cycles.
 import { readdirSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative, resolve, sep } from "node:path";
+import { cyclesOf } from "./cycles.js";
 import { readImports } from "./read-imports.js";
 import { packages, readManifest, report, root } from "./workspace.js";
 
 const ASSEMBLERS = ["spider", "cli"];
-const HTML_USERS = ["link-extractor", "browser"];
+const HTML_USERS = ["link-extractor", "browser", "audit"];
 const OPTIONAL = ["@crawl/redis", "@crawl/browser"];
 
 const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
@@ -25,12 +26,17 @@ function* packageProblems({ id, folder, manifest }) {
   const declared = { ...manifest.dependencies, ...manifest.peerDependencies };
   const unused = new Set(Object.keys(manifest.dependencies ?? {}));
   const files = readdirSync(join(folder, "src"), { recursive: true }).filter((file) => /(?<!\.test)\.ts$/.test(file));
-  for (const path of files.map((file) => join(folder, "src", file))) {
+  const loaders = Object.values(manifest.imports ?? {}).map((file) => join(folder, file));
+  const graph = new Map();
+  for (const path of [...files.map((file) => join(folder, "src", file)), ...loaders]) {
+    graph.set(path, []);
     for (const { specifier, how } of readImports(path)) {
       const what = `${relative(root, path)} imports ${specifier}`;
-      if (isBuiltin(specifier)) continue;
+      if (isBuiltin(specifier) || manifest.imports?.[specifier]) continue;
       if (specifier.startsWith(".")) {
-        if (!resolve(dirname(path), specifier).startsWith(folder + sep)) yield `${what}, which is outside its package.`;
+        const target = resolve(dirname(path), specifier);
+        graph.get(path).push(target);
+        if (!target.startsWith(folder + sep)) yield `${what}, which is outside its package.`;
         continue;
       }
       const name = packageOf(specifier);
@@ -40,6 +46,8 @@ function* packageProblems({ id, folder, manifest }) {
       else if (!declared[name]) yield `${what}: add ${name} to the dependencies of ${manifest.name}.`;
     }
   }
+  for (const cycle of cyclesOf(graph))
+    yield `These import each other in a circle: ${cycle.map((path) => relative(root, path)).join(" → ")}.`;
   // `crawl run` offers this one to spiders by a computed name.
   if (id === "cli") unused.delete("@crawl/store");
   for (const name of unused) yield `${manifest.name} never imports ${name}: remove it from its dependencies.`;

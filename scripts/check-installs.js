@@ -26,9 +26,9 @@ async function assertLoads(folder, specifiers) {
   await run(folder, process.execPath, "--input-type=commonjs", "--eval", script, ...specifiers);
 }
 
-/** Type-checks a file of consumers/ as a strict user would, libraries' types included, and compiles it. */
-async function compile(folder, name) {
-  cpSync(join(root, `scripts/consumers/${name}.ts`), join(folder, `${name}.ts`));
+/** Type-checks a file as a strict user would, libraries' types included, and compiles it. */
+async function compile(folder, name, from = "scripts/consumers") {
+  cpSync(join(root, from, `${name}.ts`), join(folder, `${name}.ts`));
   const options = "--strict --module nodenext --target es2023 --lib es2023 --types node".split(" ");
   await run(folder, tool("tsc"), `${name}.ts`, ...options, "--typeRoots", join(root, "node_modules/@types"));
 }
@@ -68,6 +68,28 @@ test("the tarballs together crawl, and name an optional package that is missing"
   await install(folder, tarball("redis"), tarball("browser"));
   await assertLoads(folder, entries);
   for (const id of ids) assert.ok(existsSync(join(folder, "node_modules/@crawl", id, "LICENSE")), `${id}: no LICENSE`);
+});
+
+test("each example compiles alone against the installed packages", async () => {
+  const folder = project("examples");
+  await install(folder, ...ids.map(tarball));
+  const names = readdirSync(join(root, "examples")).filter((name) => name.endsWith(".ts"));
+  for (const name of names) await compile(folder, basename(name, ".ts"), "examples");
+});
+
+test("a spider that esbuild has bundled runs with no node_modules", async () => {
+  const [folder, elsewhere] = [project("bundling"), project("bundled")];
+  await install(folder, ...ids.filter((id) => id !== "redis" && id !== "browser").map(tarball));
+  cpSync(join(root, "scripts/consumers/bundled.ts"), join(folder, "bundled.ts"));
+  // CommonJS dependencies, such as undici, need a require of their own in an ES module.
+  const banner =
+    'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);';
+  for (const [file, ...options] of [["spider.mjs", "--format=esm", `--banner:js=${banner}`], ["spider.cjs"]]) {
+    const target = `--outfile=${join(elsewhere, file)}`;
+    await run(folder, tool("esbuild"), "bundled.ts", "--bundle", "--platform=node", target, ...options);
+    const items = parseLines(await run(elsewhere, process.execPath, file, origin));
+    assert.deepEqual(items, [{ root: "rss" }, { name: "Copper kettle", markdown: "# Copper kettle", types: 1 }]);
+  }
 });
 
 test("a git URL of the root gives the command and every package", async () => {
