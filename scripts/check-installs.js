@@ -88,7 +88,7 @@ test("a spider that esbuild has bundled runs with no node_modules", async () => 
     const target = `--outfile=${join(elsewhere, file)}`;
     await run(folder, tool("esbuild"), "bundled.ts", "--bundle", "--platform=node", target, ...options);
     const items = parseLines(await run(elsewhere, process.execPath, file, origin));
-    assert.deepEqual(items, [{ root: "rss" }, { name: "Copper kettle", markdown: "# Copper kettle", types: 1 }]);
+    assert.deepEqual(items, [{ root: "offers" }, { name: "Copper kettle", markdown: "# Copper kettle" }]);
   }
 });
 

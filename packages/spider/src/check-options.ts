@@ -1,3 +1,4 @@
+import { optionError } from "./option-error.ts";
 import type { AnyOptions } from "./options.ts";
 import { isIterable } from "./start-urls.ts";
 
@@ -76,8 +77,6 @@ const KNOWN = {
   onError: 1,
   onClose: 1,
 } satisfies Record<keyof AnyOptions<unknown>, 1>;
-
-export const optionError = (message: string): Error => Object.assign(new Error(message), { code: "CRAWL_BAD_OPTION" });
 
 /** A mistyped limit or delay would otherwise be ignored without a word. */
 export function checkOptions<Item>(options: AnyOptions<Item>): void {

@@ -2,7 +2,7 @@ import type { Extension, Match, Plugin } from "@crawl/core";
 import { files } from "@crawl/files";
 import { isHtml } from "@crawl/html";
 import { pageLinks } from "@crawl/link-extractor/plugin";
-import { optionError } from "./check-options.ts";
+import { optionError } from "./option-error.ts";
 import type { AnyOptions } from "./options.ts";
 
 const settingsOf = <Item>({ files: given }: AnyOptions<Item>): Exclude<AnyOptions<Item>["files"], string> =>

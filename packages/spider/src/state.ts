@@ -1,6 +1,6 @@
 import { types } from "node:util";
 import type { Plugin } from "@crawl/core";
-import { optionError } from "./check-options.ts";
+import { optionError } from "./option-error.ts";
 import type { SpiderOptions } from "./options.ts";
 
 /** The plugins for `stateDir` and `incremental`. LevelDB is loaded only if they are asked for. */

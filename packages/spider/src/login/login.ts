@@ -1,6 +1,6 @@
 import type { Extension, PolitenessOptions } from "@crawl/core";
 import type { HttpOptions } from "@crawl/http";
-import { optionError } from "../check-options.ts";
+import { optionError } from "../option-error.ts";
 import { type Login, scriptOf } from "./options.ts";
 import { Session } from "./session.ts";
 import { Wire } from "./wire.ts";

@@ -1,6 +1,6 @@
 import type { RequestInit, Response } from "@crawl/core";
 import type { FormOptions } from "@crawl/html";
-import { optionError } from "../check-options.ts";
+import { optionError } from "../option-error.ts";
 
 /** What is filled in, by the controls' names. The value `env:NAME` is read from the environment. */
 export type LoginFields = NonNullable<FormOptions["fields"]>;
