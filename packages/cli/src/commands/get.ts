@@ -35,12 +35,14 @@ export async function get(source: string, flags: GetFlags): Promise<number> {
   return wasRead ? 0 : 1;
 }
 
+const withoutCredentials = (url: string): string => Object.assign(new URL(url), { username: "", password: "" }).href;
+
 function readSaved(path: string, { base, charset, render }: GetFlags, parse: Parse): unknown[] {
   if (render) throw usageError("A saved file cannot be rendered. Give the page's address, or save it from a browser.");
   if (statSync(path).isDirectory()) throw usageError(`${path} is a folder. Give one of its files.`);
   const body = readFileSync(path);
   const page = {
-    url: base === undefined ? pathToFileURL(path).href : addressOf(base),
+    url: base === undefined ? pathToFileURL(path).href : withoutCredentials(addressOf(base)),
     status: null,
     headers: /\.html?$/i.test(path) ? { "content-type": "text/html" } : {},
     body,

@@ -11,6 +11,8 @@ export interface JsonLdOptions {
 
 type Thing = Record<string, unknown>;
 
+export const JSON_LD = 'script[type*="application/ld+json" i]';
+
 export const isObject = (value: unknown): value is Thing => typeof value === "object" && value !== null;
 
 /**
@@ -31,12 +33,14 @@ function repair(block: string): string {
   });
 }
 
-function parse(block: string): unknown {
-  try {
-    return JSON.parse(block);
-  } catch {
-    return JSON.parse(repair(block));
+/** The objects in a script's text, unless it is damaged past repair. */
+export function thingsOf(block: string): Thing[] | undefined {
+  for (const mend of [String, repair]) {
+    try {
+      return [JSON.parse(mend(block))].flat().filter(isObject);
+    } catch {}
   }
+  return undefined;
 }
 
 /** The objects in and below `roots`, in the order in which they are written. `inside` says where to go on looking. */
@@ -79,17 +83,14 @@ export function ofType(blocks: Thing[], types: string | readonly string[]): Thin
  */
 export function jsonLd(source: Source, options: JsonLdOptions = {}): Record<string, unknown>[] {
   const { type, onWarning = ({ message }) => process.emitWarning(message) } = options;
-  const scripts = select(source, { parser: "source" }).css('script[type*="application/ld+json" i]');
+  const scripts = select(source, { parser: "source" }).css(JSON_LD);
   const blocks = [...scripts].flatMap((script, index) => {
     const block = script.text();
-    if (!block) return [];
-    try {
-      return [parse(block)].flat().filter(isObject);
-    } catch {
-      const message = `JSON-LD block ${index + 1} of ${nameOf(source)} is not valid JSON, and was left out`;
-      onWarning({ url: source.url, message });
-      return [];
-    }
+    const things = block ? thingsOf(block) : [];
+    if (things) return things;
+    const message = `JSON-LD block ${index + 1} of ${nameOf(source)} is not valid JSON, and was left out`;
+    onWarning({ url: source.url, message });
+    return [];
   });
   return type === undefined ? blocks : ofType(blocks, type);
 }

@@ -1,8 +1,9 @@
 import type { Parser } from "../parse/source.ts";
-import { converter, plain } from "./convert.ts";
+import { converter } from "./convert.ts";
 import { compileFinder, type Finder } from "./finder.ts";
-import type { Page, Value } from "./page.ts";
+import type { Page } from "./page.ts";
 import { parseField } from "./syntax.ts";
+import { plain, type Value } from "./value.ts";
 
 /** A selector with its conversions. */
 export interface CompiledField extends Pick<Finder, "seesPage" | "parser"> {

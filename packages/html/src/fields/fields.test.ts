@@ -20,3 +20,14 @@ test("fields take text, attributes and lists, by CSS or XPath", () => {
 test.each(["div a:nope", "//a[", "//a[nope()]"])("%s is refused before any page is read", (selector) => {
   expect(() => compileFields({ name: { selector } })).toThrow(`"${selector}"`);
 });
+
+test("an SVG's title is the page's only when it is asked for by its place", () => {
+  const read = compileFields({
+    a: { selector: "title" },
+    b: { selector: "//title/text()" },
+    c: { selector: "svg title" },
+  });
+  const icon = "<svg><title>Icon</title></svg>";
+  expect(read({ body: icon })).toEqual({ a: null, b: null, c: "Icon" });
+  expect(read({ body: `${icon}<title>Page</title>` })).toEqual({ a: "Page", b: "Page", c: "Icon" });
+});

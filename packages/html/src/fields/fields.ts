@@ -1,8 +1,8 @@
 import { nameOf, type Source } from "../parse/source.ts";
-import { plain } from "./convert.ts";
 import { type CompiledField, compileField } from "./field.ts";
-import { Page, type Value } from "./page.ts";
+import { Page } from "./page.ts";
 import type { Converted, Field, FieldsOptions, FieldsReader, FieldValue } from "./types.ts";
+import { plain, type Value } from "./value.ts";
 
 type Values = Record<string, FieldValue>;
 type NamedField = CompiledField & { name: string; all: boolean };
@@ -24,7 +24,7 @@ function rowsReader(fields: NamedField[], each: CompiledField, inBrowser: Compil
       // A field that names `tbody` needs the same rows in the browser's tree.
       const twins =
         field.parser === "browser" && each.parser !== "browser" ? inBrowser.values(page, undefined, true) : [];
-      if (!field.seesPage)
+      if (!field.seesPage(page, rows))
         return (twins.length === rows.length ? twins : rows).map((row) => readField(field, page, row));
       const value = readField(field, page);
       return rows.map(() => (typeof value === "object" ? structuredClone(value) : value));

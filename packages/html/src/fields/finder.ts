@@ -2,15 +2,16 @@ import type { Slot } from "../parse/outline.ts";
 import { decode, type Parser } from "../parse/source.ts";
 import { isNode, type Match, type Tree, treeOf } from "../parse/tree.ts";
 import { compileSelector, isXPath, parserFor } from "../select/selector.ts";
-import type { Page, Value } from "./page.ts";
+import type { Page } from "./page.ts";
 import type { Syntax } from "./syntax.ts";
+import type { Value } from "./value.ts";
 
 /** The part of a field that comes before its conversions. */
 export interface Finder {
   /** Gives the values in a row, or without one in the page. It may stop once it has `enough`. */
   find: (page: Page, row: Value | undefined, enough: number) => Value[];
-  /** Whether it gives the same in every row. */
-  seesPage: boolean;
+  /** Whether it gives the same in each of these rows. */
+  seesPage: (page: Page, rows: Value[]) => boolean;
   parser: Parser | undefined;
 }
 
@@ -41,7 +42,7 @@ function selectorFinder(selector: string, parser: Parser | undefined): Finder {
 
   const seesPage = /^[\s(]*\//.test(selector) && !/\|\s*[^\s/]/.test(selector);
   return {
-    seesPage,
+    seesPage: () => seesPage,
     parser,
     find({ source }, row, enough) {
       const within = row && "tree" in row && !seesPage ? row : undefined;
@@ -57,12 +58,13 @@ export function compileFinder({ selector, jsonLd, conversions }: Syntax, chosen:
   if (selector && selector !== ".") return selectorFinder(selector, parser);
   if (jsonLd)
     return {
-      seesPage: true,
+      // Where rows have objects of the type, one that has none must not get another's.
+      seesPage: (page, rows) => rows.every((row) => page.things(jsonLd.type, row).length === 0),
       parser,
-      find: (page) => page.structured(jsonLd.type, jsonLd.path).map((data) => ({ data })),
+      find: (page, row) => page.structured(jsonLd.type, jsonLd.path, row).map((data) => ({ data })),
     };
   return {
-    seesPage: false,
+    seesPage: () => false,
     parser,
     find({ source }, row) {
       if (row) return [row];

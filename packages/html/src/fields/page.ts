@@ -1,14 +1,13 @@
-import { isObject, type JsonLdOptions, jsonLd, ofType, thingsIn } from "../extract/json-ld.ts";
+import { compileCss } from "../css/css.ts";
+import { isObject, JSON_LD, type JsonLdOptions, jsonLd, ofType, thingsIn, thingsOf } from "../extract/json-ld.ts";
 import type { Resolve } from "../extract/resolve.ts";
 import { linkResolver } from "../links.ts";
 import type { Slot } from "../parse/outline.ts";
 import { headerOf, type Source } from "../parse/source.ts";
-import { isNode, type Match, type Tree } from "../parse/tree.ts";
+import { isNode, textOf } from "../parse/tree.ts";
 import { select } from "../select/select.ts";
 import { follow } from "../values/json.ts";
-
-/** A value on its way through a field: a match in a tree, or else JSON, which includes text and numbers. */
-export type Value = { tree: Tree; match: Match } | { data: unknown };
+import type { Value } from "./value.ts";
 
 /** What a page's fields share. Each part is worked out when a field first needs it. */
 export class Page {
@@ -49,10 +48,22 @@ export class Page {
     return this.#language;
   }
 
-  /** What a path leads to from each JSON-LD object of a type. A bare `{ "@id": … }` stands for the object of that id. */
-  structured(type: string, path: string[]): unknown[] {
+  /** The JSON-LD objects of a type in a row, or without one in the page. */
+  things(type: string, row?: Value): unknown[] {
     this.#blocks ??= jsonLd(this.source, { onWarning: this.onDamage });
-    const blocks = this.#blocks;
+    if (!row) return ofType(this.#blocks, type);
+    if ("data" in row) return ofType([row.data].filter(isObject), type);
+    const scripts = compileCss(JSON_LD)(row.tree, [row.match], {});
+    return ofType(
+      scripts.flatMap((script) => thingsOf(textOf(row.tree, script)) ?? []),
+      type,
+    );
+  }
+
+  /** What a path leads to from each of those. A bare `{ "@id": … }` stands for the object of that id. */
+  structured(type: string, path: string[], row?: Value): unknown[] {
+    const things = this.things(type, row);
+    const blocks = this.#blocks ?? [];
     const expand = (value: unknown): unknown => {
       if (!isObject(value)) return value;
       if ("@value" in value) return value["@value"];
@@ -64,6 +75,6 @@ export class Page {
       );
       return this.#byId.get(value["@id"]) ?? value;
     };
-    return ofType(blocks, type).flatMap((thing) => follow(thing, path, expand));
+    return things.flatMap((thing) => follow(thing, path, expand));
   }
 }

@@ -3,6 +3,7 @@ import type { Element } from "domhandler";
 import type { Slot } from "../parse/outline.ts";
 import { type Tree, textOf } from "../parse/tree.ts";
 import type { Control } from "./controls.ts";
+import { inputValue } from "./input-value.ts";
 
 export interface Entry {
   name: string;
@@ -38,32 +39,6 @@ function chosenValues(tree: Tree, select: Element): string[] {
       .replace(/[\t\n\f\r ]+/g, " ")
       .replace(/^ | $/g, "");
   return chosen.filter(isEnabled).map((option) => option.attribs.value ?? labelOf(option));
-}
-
-const numberIn = (text = ""): number | undefined =>
-  /^-?(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined;
-
-function rangeValue({ attribs }: Element): string {
-  const min = numberIn(attribs.min) ?? 0;
-  const max = Math.max(min, numberIn(attribs.max) ?? 100);
-  const given = numberIn(attribs.value);
-  const value = Math.min(max, Math.max(min, given ?? (min + max) / 2));
-  if (attribs.step === "any") return String(value);
-  const step = Math.max(numberIn(attribs.step) ?? 0, 0) || 1;
-  const base = numberIn(attribs.min) ?? given ?? 0;
-  const nearest = base + Math.round((value - base) / step) * step;
-  return String(Number((nearest > max ? nearest - step : nearest).toPrecision(15)));
-}
-
-/** An input's value, cleaned as its type asks. */
-function inputValue({ element, type }: Control): string {
-  const { value = "" } = element.attribs;
-  if (type === "hidden") return value;
-  if (type === "range") return rangeValue(element);
-  if (type === "number") return numberIn(value) === undefined ? "" : value;
-  if (type === "color") return /^#[\da-f]{6}$/i.test(value) ? value.toLowerCase() : "#000000";
-  const line = value.replace(/[\r\n]/g, "");
-  return type === "email" || type === "url" ? line.trim() : line;
 }
 
 function entriesOfControl(tree: Tree, control: Control, charset: string): Entry[] {

@@ -74,11 +74,12 @@ function sniff(source: Source): string {
   const label =
     chosen ?? normalizeEncoding(/;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType(source))?.[1] ?? "");
   // Only a byte order mark outranks a label.
-  const maxBytes = Math.min(body.length, label ? 4 : sniffedLength(source, body));
-  const sniffer = new Sniffer({ transportLayerEncodingLabel: label ?? undefined, defaultEncoding: "UTF-8", maxBytes });
-  // The library reads all that it is given, even after its answer is final.
-  for (let at = 0; at < maxBytes && (at === 0 || sniffer.resultType > ResultType.META_TAG); at += SNIFF_STEP) {
-    sniffer.write(body.subarray(at, at + SNIFF_STEP));
+  const start = body.subarray(0, label ? 4 : sniffedLength(source, body));
+  // The library's own limit comes a byte early for each write, and it reads on after its answer is final.
+  const options = { transportLayerEncodingLabel: label ?? undefined, defaultEncoding: "UTF-8", maxBytes: Infinity };
+  const sniffer = new Sniffer(options);
+  for (let at = 0; at < start.length && (at === 0 || sniffer.resultType > ResultType.META_TAG); at += SNIFF_STEP) {
+    sniffer.write(start.subarray(at, at + SNIFF_STEP));
   }
   return sniffer.encoding;
 }

@@ -80,11 +80,17 @@ function isPreformatted(slot: Slot): boolean {
   return false;
 }
 
+/** A line feed straight after `<pre>` is only there to lay the source out. */
+function preformatted(tree: Tree, slot: Slot): string {
+  const { index, tag } = slot.parent as Slot;
+  return tag?.name === "pre" && slot.index === index + 1 ? tree.data(slot).replace(/^\n/, "") : tree.data(slot);
+}
+
 /**
  * An HTML element's text as a reader sees it, trimmed. The element itself is read even if it is one that no reader sees,
- * such as a script. `prefixOf` may put text before an element's own.
+ * such as a script. `prefixOf` may put text before an inline element's own, or leave the element out by giving `null`.
  */
-export function innerTextOf(tree: Tree, match: Match, prefixOf?: (slot: Slot) => string): string {
+export function innerTextOf(tree: Tree, match: Match, prefixOf?: (slot: Slot) => string | null): string {
   if (tree.xml || !isElement(match)) return textOf(tree, match).trim();
   const root = tree.slotOf(match);
   const lines = new Lines();
@@ -96,7 +102,7 @@ export function innerTextOf(tree: Tree, match: Match, prefixOf?: (slot: Slot) =>
     const slot = tree.at(index) as Slot;
     const name = slot.tag?.name;
     if (name === undefined) {
-      if (holdsText(slot)) index <= keepsSpaceTo ? lines.add(tree.data(slot)) : lines.flow(tree.data(slot));
+      if (holdsText(slot)) index <= keepsSpaceTo ? lines.add(preformatted(tree, slot)) : lines.flow(tree.data(slot));
     } else if (UNSEEN.has(name) || isHidden(tree, slot) || isPermalink(tree, slot)) index = slot.last;
     else if (name === "br") lines.separate("\n");
     else if (name === "td" || name === "th") {
@@ -107,7 +113,11 @@ export function innerTextOf(tree: Tree, match: Match, prefixOf?: (slot: Slot) =>
       lines.breakBy(newlines);
       blocks.push([slot, newlines]);
       if (KEEPS_SPACE.has(name)) keepsSpaceTo = Math.max(keepsSpaceTo, slot.last);
-    } else if (prefixOf) lines.add(prefixOf(slot));
+    } else if (prefixOf) {
+      const prefix = prefixOf(slot);
+      if (prefix === null) index = slot.last;
+      else lines.add(prefix);
+    }
     while (blocks.at(-1)?.[0].last === index) lines.breakBy(blocks.pop()?.[1] ?? 0);
   }
   return lines.text.trim();
