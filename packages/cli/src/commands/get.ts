@@ -6,7 +6,7 @@ import type { PaceFlags, RequestFlags } from "../flags/groups.ts";
 import { type ItemFlags, readsJsonBody } from "../flags/items.ts";
 import { type LoginFlags, loginOptions } from "../flags/login.ts";
 import { type RenderFlags, renderOptions } from "../flags/render.ts";
-import { addressOf, isFile, parseAddress } from "../input/address.ts";
+import { addressOf, isFile, parseAddress, withoutCredentials } from "../input/address.ts";
 import { itemOf } from "../item.ts";
 import { pageReader } from "../reader.ts";
 import { httpOptions, paceOptions } from "../settings.ts";
@@ -34,8 +34,6 @@ export async function get(source: string, flags: GetFlags): Promise<number> {
   await printLines(items, (item) => `${JSON.stringify(item, null, process.stdout.isTTY ? 2 : 0)}\n`);
   return wasRead ? 0 : 1;
 }
-
-const withoutCredentials = (url: string): string => Object.assign(new URL(url), { username: "", password: "" }).href;
 
 function readSaved(path: string, { base, charset, render }: GetFlags, parse: Parse): unknown[] {
   if (render) throw usageError("A saved file cannot be rendered. Give the page's address, or save it from a browser.");

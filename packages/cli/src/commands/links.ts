@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Source } from "@crawl/html";
 import { LinkExtractor } from "@crawl/link-extractor";
 import type { LinkFlags } from "../flags/links.ts";
-import { addressOf, isFile } from "../input/address.ts";
+import { addressOf, isFile, withoutCredentials } from "../input/address.ts";
 import { fetchOnce } from "../one-off.ts";
 import { printLines } from "../terminal/print.ts";
 import { fromFlag } from "../usage-error.ts";
@@ -36,4 +36,3 @@ async function load(source: string, flags: LinkFlags): Promise<Source & { url: s
 }
 
 /** Relative links would inherit them, and be printed. */
-const withoutCredentials = (url: string): string => Object.assign(new URL(url), { username: "", password: "" }).href;

@@ -27,4 +27,7 @@ export function addressOf(text: string): string {
   throw usageError(`"${shown}" is not a web address such as example.com, nor a file or a command. See crawl --help.`);
 }
 
+export const withoutCredentials = (url: string): string =>
+  Object.assign(new URL(url), { username: "", password: "" }).href;
+
 export const isFile = (source: string): boolean => !/^https?:\/\//i.test(source) && existsSync(source);
