@@ -5,6 +5,7 @@ import { BIN, node } from "../../../test/command.ts";
 import { crawlWith } from "../../../test/engine.ts";
 import { serveProxy } from "../../../test/proxy.ts";
 import { html, listen, serve } from "../../../test/support.ts";
+import { http } from "./index.ts";
 
 test("proxies take turns, robots.txt included, and get their credentials", async () => {
   const [site, a, b] = await Promise.all([serve({ "/": html("", "/1", "/2"), "*": "" }), serveProxy(), serveProxy()]);
@@ -59,4 +60,26 @@ test("the environment names the proxy, and the hosts that need none", async () =
   await node([BIN, "get", site.origin], { env: { HTTP_PROXY: proxy.url } });
   await node([BIN, "get", site.origin], { env: { http_proxy: proxy.url, no_proxy: "a.test,127.0.0.1" } });
   expect([proxy.asked.length, site.hits.length]).toEqual([2, 4]);
+});
+
+test.each(["key@", "key:@"])("a proxy gets the user name of %s, forwarding and tunnelling", async (user) => {
+  const [keys, site, proxy] = [certificate(), await serve({ "*": "" }), await serveProxy()];
+  const secure = `https://localhost:${await listen(createServer(keys, (_, response) => response.end()))}`;
+  await crawlWith([site.origin, secure], { proxy: proxy.url.replace("//", `//${user}`), tls: { ca: keys.cert } });
+  expect(proxy.credentials).toEqual([`Basic ${btoa("key:")}`, `Basic ${btoa("key:")}`]);
+});
+
+test("a proxy may itself speak TLS", async () => {
+  const keys = certificate();
+  const proxy = await serveProxy(keys);
+  const secure = `https://localhost:${await listen(createServer(keys, (_, response) => response.end()))}`;
+  const { items } = await crawlWith([(await serve({ "*": "" })).origin, secure], {
+    proxy: proxy.url,
+    tls: { ca: keys.cert },
+  });
+  expect([items.length, proxy.asked.length]).toEqual([2, 2]);
+});
+
+test("a proxy that is no URL is refused, without its password", () => {
+  expect(() => http({ proxy: "socks4://ann:made/up@host:1" })).toThrow('"socks4://host:1" is not a proxy');
 });

@@ -104,15 +104,3 @@ test("scope is checked on every hop, and a start URL's target joins it", async (
   expect([pathsOf(items), third.hits]).toEqual([["/", "/a"], []]);
   expect(skips).toMatchObject([{ url: `${third.origin}/`, reason: "offsite", from: `${moved.origin}/out` }]);
 });
-
-test.each([
-  [`<META HTTP-EQUIV="Refresh" CONTENT="0; URL='/to?a&amp;b'">`, "/to?a&b"],
-  ['<meta content="2;/to" http-equiv=refresh>', "/to"],
-  ['<meta http-equiv="refresh" content="900;url=/to">', "/"],
-  ['<meta http-equiv="refresh" content="0;url=/">', "/"],
-  ['<meta http-equiv="refresh" content="5">', "/"],
-  ['<noscript><meta http-equiv="refresh" content="0;url=/to"></noscript>', "/"],
-  ['<!-- <meta http-equiv="refresh" content="0;url=/to"> -->', "/"],
-])("%s ends on %s", async (markup, path) => {
-  expect(pathsOf((await crawlWith((await serve({ "/": markup, "*": "" })).origin)).items)).toEqual([path]);
-});

@@ -1,5 +1,6 @@
 import { politeness } from "@crawl/core";
 import fc from "fast-check";
+import { node } from "../../../test/command.ts";
 import { crawlWith } from "../../../test/engine.ts";
 import { html, pathsOf, serve, times } from "../../../test/support.ts";
 
@@ -68,3 +69,15 @@ test("when a fifth of requests go wrong, each of 2,000 URLs is an item or a fail
   expect(pathsOf([...items, ...failures])).toEqual(paths.sort());
   expect([stats.retries > 200, failures.length > 0, items.length > 1900]).toEqual([true, true, true]);
 });
+
+test.each(["Sat Jan  1 00:00:07 2000", "Saturday, 01-Jan-00 00:00:07 GMT"])(
+  "%s is in GMT, in any zone",
+  async (date) => {
+    const headers = { "retry-after": date, date: "Sat, 01 Jan 2000 00:00:00 GMT" };
+    const program = `import { http } from "@crawl/http";
+    const reply = async () => (${JSON.stringify({ status: 503, headers })});
+    console.log((await http().find(({ name }) => name === "retry").fetch({}, reply)).holdMs);`;
+    const { stdout } = await node(["--input-type=module", "-e", program], { env: { TZ: "Asia/Tokyo" }, cwd: "." });
+    expect(stdout).toBe("7000\n");
+  },
+);

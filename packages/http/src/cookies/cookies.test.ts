@@ -41,3 +41,11 @@ test("a given Cookie header is sent beside the jar's, and cookies can be turned 
     ["a=1; b=new", undefined],
   ]);
 });
+
+test("a file on another origin gets none of the session's cookies", async () => {
+  const other = await serve({ "*": "" });
+  const site = await serve({ "/": { headers: { "set-cookie": "a=1" } }, "*": "" });
+  const files = [site, other].map(({ origin }) => ({ url: `${origin}/file`, resource: true, handler: null }));
+  await crawlWith(site.origin, { handlers: { parse: (page) => page.follow(files) } });
+  expect([site, other].map(({ hitsOn }) => hitsOn("/file")[0].headers.cookie)).toEqual(["a=1", undefined]);
+});

@@ -13,7 +13,8 @@ export class Jar {
   /** Takes cookies as they were stored, in place of any of the same name and path. */
   restore(stored: readonly SerializedCookie[]): void {
     for (const cookie of stored.flatMap((json) => Cookie.fromJSON(json) ?? [])) {
-      void this.#store.putCookie(withFixedExpiry(cookie, cookie.lastAccessed));
+      fixExpiry(cookie, cookie.lastAccessed);
+      void this.#store.putCookie(cookie);
     }
     this.#trim();
   }
@@ -62,7 +63,8 @@ export function parseLines(lines: string[], host: string): Map<string, Cookie[]>
     const cookie = Cookie.parse(` ${line}`.slice(1), { loose: true });
     if (!cookie || cookie.key.length + cookie.value.length > MAX_COOKIE_BYTES) continue;
     const domain = cookie.cdomain() || host;
-    if (!byDomain.get(domain)?.push(withFixedExpiry(cookie, new Date()))) byDomain.set(domain, [cookie]);
+    fixExpiry(cookie, new Date());
+    if (!byDomain.get(domain)?.push(cookie)) byDomain.set(domain, [cookie]);
   }
   return byDomain;
 }
@@ -74,10 +76,9 @@ export const headerOf = (cookies: Cookie[]): string =>
     .join("; ");
 
 /** tough-cookie counts Max-Age from a cookie's last use, so one that is in use would never expire. */
-function withFixedExpiry(cookie: Cookie, received: Cookie["lastAccessed"]): Cookie {
-  if (cookie.maxAge === null) return cookie;
+function fixExpiry(cookie: Cookie, received: Cookie["lastAccessed"]): void {
+  if (cookie.maxAge === null) return;
   const seconds = Math.min(Number(cookie.maxAge), MAX_AGE_SECONDS);
   cookie.expires = new Date(seconds > 0 ? (Number(received) || Date.now()) + seconds * 1000 : 0);
   cookie.maxAge = null;
-  return cookie;
 }
