@@ -47,7 +47,6 @@ export class Manifest {
       this.#listed.set(id, { path: entry.path, line: this.#lines++ });
     });
     await this.#writing;
-    await this.#file.datasync();
   }
 
   /** Given a `spare` path to write to, it takes out the lines of files that were replaced or deleted. */
@@ -57,6 +56,7 @@ export class Manifest {
         () => true,
         () => false,
       );
+      if (isSound) await this.#file.datasync();
       if (spare && isSound && this.#lines > this.#listed.size) await this.#compact(spare);
     } finally {
       await this.#file.close();

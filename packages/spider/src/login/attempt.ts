@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Context, RequestInit, Response } from "@crawl/core";
 import { formFor, hasForm, loginFormsOf, requestFor } from "./form.ts";
-import { fromEnvironment, type LoginFields, type LoginSession } from "./options.ts";
+import type { LoginFields, LoginSession } from "./options.ts";
 import { refusalOf } from "./refusal.ts";
+import { fromEnvironment } from "./script.ts";
 import type { Exchange, Wire } from "./wire.ts";
 
 type Hops = Exchange["hops"];

@@ -1,7 +1,8 @@
 import type { Extension, PolitenessOptions } from "@crawl/core";
 import type { HttpOptions } from "@crawl/http";
 import { optionError } from "../option-error.ts";
-import { type Login, scriptOf } from "./options.ts";
+import type { Login } from "./options.ts";
+import { scriptOf } from "./script.ts";
 import { Session } from "./session.ts";
 import { Wire } from "./wire.ts";
 

@@ -49,8 +49,9 @@ export class Session {
     // A request that waited would start along with all the others, whatever the host's delay.
     if (this.#signingIn) return this.#signingIn.then(() => ({ requeue: request }));
     const { logins } = this.#wire;
-    const fetched = await next(request);
     const { loginsCaused } = request.meta as Repeated;
+    // A cache would replay the redirect to the log-in page, but replays nothing to a retry.
+    const fetched = await next(loginsCaused === undefined ? request : { ...request, retried: request.retried || 1 });
     if (!this.#isLapse(request, fetched)) {
       if ("status" in fetched && fetched.status < 400) {
         if (loginsCaused !== undefined) this.#inVain = 0;
@@ -121,10 +122,10 @@ export class Session {
   }
 }
 
-/** From the start of its redirects, and as a retry, for which a cache does not replay the redirect. */
+/** From the start of its redirects, since those on the way may be part of the log-in. */
 function repeat(request: Request, loginsCaused: number): Request {
   const [first] = request.redirects ?? [];
   const start = first?.method === "GET" ? { url: first.url, redirects: undefined } : {};
   const meta = { ...request.meta, loginsCaused };
-  return { ...request, ...start, retried: request.retried || 1, meta };
+  return { ...request, ...start, meta };
 }

@@ -1,0 +1,128 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { createEngine, limits } from "@crawl/core";
+import { http } from "@crawl/http";
+import { robots } from "@crawl/robots/plugin";
+import { readLines, recordingLogger, redirectTo, scratch, serve, times } from "../../../test/support.ts";
+import { download, files } from "./index.ts";
+
+const png = (body) => ({ headers: { "content-type": "image/png" }, body });
+
+/** Each start page is a JSON list of files, and gives an item for each. */
+async function crawl(urls, { plugins = [], dir = scratch(), ...options } = {}) {
+  const [items, logger] = [[], recordingLogger()];
+  const parse = (page) => JSON.parse(Buffer.from(page.body)).map((file) => ({ file, path: download(page, file) }));
+  const result = await createEngine({ handlers: { parse }, logger })
+    .use([...http({ retryDelayMs: 1, maxBytes: 2000, headers: { authorization: "made up" } }), robots(), ...plugins])
+    .use([files({ dir, ...options }), { name: "keep", on: { item: ({ item }) => items.push(item) } }])
+    .run(urls);
+  const contents = items.map(({ path }) => path && readFileSync(join(dir, path), "utf8"));
+  return { ...result, ...logger, items, contents, dir, manifest: readLines(join(dir, "manifest.jsonl")) };
+}
+
+test("a file is fetched once, under its own size limit, and is listed", async () => {
+  const body = "x".repeat(5000);
+  const site = await serve({ "/1": '["/a", "/a#x"]', "/2": '["/a"]', "/a": redirectTo("/b"), "/b": png(body) });
+  const { contents, manifest, stats } = await crawl([`${site.origin}/1`, `${site.origin}/2`]);
+  expect([contents, site.hitsOn("/a").length, stats.pages]).toEqual([[body, body, body], 1, 2]);
+  const sha256 = createHash("sha256").update(body).digest("hex");
+  const path = expect.stringMatching(/^a-\w+\.png$/);
+  expect(manifest).toEqual([{ url: `${site.origin}/a`, path, bytes: 5000, type: "image/png", sha256 }]);
+});
+
+test("what cannot be had is null in its item, is reported, and leaves nothing behind", async () => {
+  const site = await serve({
+    "/robots.txt": "User-agent: *\nDisallow: /hidden",
+    "/": '["/ok.png", "/gone.png", "/hidden.png", "/cut.png", "/big.png", "/bomb.png", "data:,x"]',
+    "/ok.png": png("fine"),
+    "/cut.png": (_, response) =>
+      void response.writeHead(200, { "content-length": 50 }).write("half", () => response.destroy()),
+    "/big.png": (_, response) => void response.writeHead(200, { "content-length": 101 }).write("x"),
+    "/bomb.png": { headers: { "content-encoding": "gzip" }, body: gzipSync("x".repeat(101)) },
+  });
+  const { contents, stats, dir, warnings } = await crawl(site.origin, { maxBytes: 100 });
+  expect(contents).toEqual(["fine", ...times(6, () => null)]);
+  expect([stats.failed, stats.skipped, readdirSync(dir).length]).toEqual([4, { robots: 1, scheme: 1 }, 2]);
+  expect(warnings.filter((line) => line.includes("--max-file-bytes"))).toHaveLength(2);
+});
+
+test("a download that breaks off is tried again, and is never seen in part", async () => {
+  const dir = scratch();
+  const seen = [];
+  const site = await serve({
+    "/": '["/a.png"]',
+    "/a.png": (_, response) => {
+      seen.push(readdirSync(dir));
+      if (seen.length > 1) return png("whole");
+      response.writeHead(200, { "content-length": 5 }).write("wh", () => response.destroy());
+    },
+  });
+  expect([(await crawl(site.origin, { dir })).contents, seen[1]]).toEqual([["whole"], ["manifest.jsonl"]]);
+});
+
+test("another origin gets neither credentials nor cookies", async () => {
+  const cdn = await serve({ "/a.png": png("A") });
+  const site = await serve({ "/": { headers: { "set-cookie": "id=1" }, body: `["${cdn.origin}/a.png", "/b.png"]` } });
+  await crawl(site.origin);
+  const sent = ([{ headers }]) => [headers.authorization, headers.cookie];
+  expect([sent(cdn.hitsOn("/a.png")), sent(site.hitsOn("/b.png"))]).toEqual([
+    [undefined, undefined],
+    ["made up", "id=1"],
+  ]);
+});
+
+test("a second crawl renews files, or keeps those that are there, and the manifest lists each once", async () => {
+  const site = await serve({ "/": '["/a.png", "/b.png"]', "*": png("old") });
+  const { dir, items } = await crawl(site.origin);
+  site.routes["*"] = png("newer");
+  rmSync(join(dir, items[1].path));
+  appendFileSync(join(dir, "manifest.jsonl"), '{"url":"http://cut');
+  writeFileSync(join(dir, ".partial-left"), "");
+  const kept = await crawl(site.origin, { dir, keepExisting: true });
+  expect([kept.contents, kept.manifest.length, readdirSync(dir).length]).toEqual([["old", "newer"], 2, 3]);
+  const renewed = await crawl(site.origin, { dir });
+  expect([renewed.contents, renewed.manifest.map(({ bytes }) => bytes)]).toEqual([
+    ["newer", "newer"],
+    [5, 5],
+  ]);
+});
+
+test("a manifest that something else wrote is refused, and left alone", async () => {
+  const [dir, text] = [scratch(), '{"path":"../mine"}'];
+  writeFileSync(join(dir, "manifest.jsonl"), text);
+  await expect(crawl("http://127.0.0.1:1/", { dir })).rejects.toThrow(/line 1 of .* is not a download's/);
+  expect(readFileSync(join(dir, "manifest.jsonl"), "utf8")).toBe(text);
+});
+
+test("a folder that cannot be written to fails the run, not each file", async () => {
+  const site = await serve({ "/": '["/a.png"]', "/a.png": png("A") });
+  const { dir, items } = await crawl(site.origin);
+  rmSync(join(dir, items[0].path));
+  mkdirSync(join(dir, items[0].path));
+  const { failure, stats } = await crawl(site.origin, { dir });
+  expect([failure, stats.failed]).toEqual([expect.stringMatching(/^Cannot save files in/), 0]);
+});
+
+test.each([
+  [{ maxPages: 2 }, 6],
+  [{ maxItems: 4 }, 4],
+  [{ maxPages: 2, maxItems: 100 }, 6],
+])("under %j, the items that fit have their files", async (limit, count) => {
+  const site = await serve({
+    "*": ({ url }) => (url.endsWith("png") ? png("A") : JSON.stringify(times(3, (n) => `${url}/${n}.png`))),
+  });
+  const { contents } = await crawl(
+    times(9, (n) => `${site.origin}/${n}`),
+    { plugins: [limits(limit)] },
+  );
+  expect(contents).toEqual(times(count, () => "A"));
+});
+
+test("a run that is stopped still gives the items that were waiting", async () => {
+  const site = await serve({ "/": '["/a.png", "/slow.png"]', "/a.png": png("A"), "/slow.png": () => {} });
+  const stopper = { name: "stopper", on: { done: ({ request }, { stop }) => request.download && stop("enough") } };
+  const { contents, dir } = await crawl(site.origin, { plugins: [stopper] });
+  expect([contents, readdirSync(dir).length]).toEqual([["A", null], 2]);
+});

@@ -1,0 +1,209 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { BIN, node } from "../../../../test/command.ts";
+import { startRedis } from "../../../../test/redis-server.ts";
+import { html, pathsOf, recordingLogger, redirectTo, scratch, serve, times } from "../../../../test/support.ts";
+import { defineSpider } from "../index.ts";
+
+const PASS = "made up&é";
+const LOGIN = { url: "/login", fields: { user: "demo", pass: PASS } };
+const PAGES = ["/", ...times(12, (n) => `/p/${n}`)].sort();
+const INPUTS = "<input name=user><input type=password name=pass>";
+
+/** Like PHP, it gives a new session to whoever has none. One that is signed in lasts for `site.lasts` pages. */
+async function serveMembers({ lasts = Infinity, turnAway = redirectTo("/login?next=/") } = {}) {
+  const left = new Map();
+  let sessions = 0;
+  const idOf = ({ headers }) => /sid=(\d+)/.exec(headers.cookie ?? "")?.[1];
+  const withSession = (reply, id) => ({ ...reply, headers: { ...reply.headers, "set-cookie": `sid=${id}; Path=/` } });
+  const site = await serve({
+    "/robots.txt": "",
+    "/login": () => {
+      const register = `<form method=post action=/register>${INPUTS}<input type=password name=again></form>`;
+      const form = `<form method=post action=/session><input type=hidden name=token value=${++sessions}>${INPUTS}</form>`;
+      return withSession({ body: `<form><input name=q></form>${register}${form}` }, sessions);
+    },
+    "/session": async (request) => {
+      const form = new URLSearchParams(await text(request));
+      if (form.get("token") !== idOf(request) || form.get("pass") !== PASS) return redirectTo("/login");
+      left.set(String(++sessions), site.lasts);
+      return withSession(redirectTo("/welcome"), sessions);
+    },
+    "*": (request) => {
+      if (request.url === "/welcome") return "<form method=post><input type=password name=pass></form>";
+      const id = idOf(request);
+      if (!(left.get(id) > 0)) return withSession(turnAway, ++sessions);
+      left.set(id, request.url === "/logout" ? 0 : left.get(id) - 1);
+      return withSession({ body: html("Page", "/logout", ...PAGES) }, id);
+    },
+  });
+  return Object.assign(site, { lasts, forget: () => left.clear(), logins: () => site.hitsOn("/session").length });
+}
+
+const start = (site, options) =>
+  defineSpider({
+    startUrls: [site.origin],
+    login: LOGIN,
+    rules: [{ handler: "parse", follow: true }],
+    handlers: { parse: (page) => ({ url: page.url, title: page.css("h1").text() }) },
+    logger: recordingLogger(),
+    retryDelayMs: 1,
+    ...options,
+  }).start();
+
+test("it posts the right form before anything else, and does not follow the link out", async () => {
+  const site = await serveMembers();
+  expect(pathsOf((await start(site)).items)).toEqual(PAGES);
+  expect(site.hits.slice(0, 4).map(({ path }) => path)).toEqual(["/login", "/session", "/welcome", "/robots.txt"]);
+  expect([site.logins(), site.hitsOn("/logout")]).toEqual([1, []]);
+});
+
+test.each([
+  ["a redirect", undefined],
+  ["a 403 with the form", { status: 403, body: `<form>${INPUTS}</form>` }],
+])("a session that lapses with %s is renewed once each time, and no page is lost", async (_, turnAway) => {
+  const site = await serveMembers({ lasts: 2, turnAway });
+  const { items, stats } = await start(site, { cacheDir: scratch() });
+  expect([pathsOf(items), stats.failed, site.logins()]).toEqual([PAGES, 0, 7]);
+});
+
+test("a site that never lets the crawl in is given up on", async () => {
+  const site = await serveMembers({ lasts: 0 });
+  const { reason, stats } = await start(site, { startUrls: PAGES.map((path) => site.origin + path) });
+  expect([reason, stats.failures, site.logins()]).toEqual(["no-pages", { CRAWL_LOGIN: 13 }, 5]);
+});
+
+test("pages that this user may not see fail alone, and a real lapse is still noticed", async () => {
+  const site = await serveMembers();
+  for (const n of times(6)) site.routes[`/p/${n}`] = redirectTo("/login");
+  const onItem = ({ url }) => url.endsWith("/p/8") && site.forget();
+  const { items, stats } = await start(site, {
+    concurrency: 1,
+    onItem,
+    startUrls: ["/", ...times(12, (n) => `/p/${n}`)].map((path) => site.origin + path),
+  });
+  expect([items.length, stats.failed, site.logins()]).toEqual([7, 6, 6]);
+});
+
+test("a log-in that is refused mid-crawl stops the run, which can be resumed", async () => {
+  const [site, stateDir] = [await serveMembers({ lasts: 5 }), scratch()];
+  const accept = site.routes["/session"];
+  site.routes["/session"] = (request) => (site.logins() === 2 ? { status: 403 } : accept(request));
+  expect(await start(site, { stateDir })).toMatchObject({
+    reason: "login",
+    failure: expect.stringMatching(/HTTP 403/),
+  });
+  expect(pathsOf((await start(site, { stateDir })).items)).toEqual(PAGES);
+});
+
+test("a resumed session that is shown no form goes on", async () => {
+  const [site, stateDir] = [await serveMembers(), scratch()];
+  await start(site, { stateDir, maxPages: 3 });
+  site.routes["/login"] = redirectTo("/");
+  expect([pathsOf((await start(site, { stateDir })).items), site.logins()]).toEqual([PAGES, 1]);
+});
+
+test("cookies that the cache replays do not replace the new session's", async () => {
+  const [site, cacheDir] = [await serveMembers(), scratch()];
+  await start(site, { cacheDir, maxPages: 3 });
+  site.forget();
+  expect([pathsOf((await start(site, { cacheDir })).items), site.logins()]).toEqual([PAGES, 2]);
+});
+
+test("a cached redirect to the log-in page is not replayed, even further along a chain", async () => {
+  const site = await serveMembers();
+  site.routes["/old"] = () => {
+    if (site.logins() === 1) site.forget();
+    return redirectTo("/p/1");
+  };
+  const { items } = await start(site, { startUrls: [`${site.origin}/old`], rules: [], cacheDir: scratch() });
+  expect(pathsOf(items)).toEqual(["/p/1"]);
+});
+
+test("an incremental crawl reports no change for a lapse", async () => {
+  const site = await serveMembers({ lasts: 4 });
+  const options = { stateDir: scratch(), incremental: true };
+  expect([(await start(site, options)).items.length, (await start(site, options)).items.length]).toEqual([13, 0]);
+});
+
+test("workers sign in side by side", async () => {
+  const [site, { url }] = [await serveMembers({ lasts: 6 }), await startRedis()];
+  const runs = await Promise.all(times(3, () => start(site, { redis: { url, job: "members" } })));
+  expect([pathsOf(runs.flatMap(({ items }) => items)), runs.flatMap(({ failure }) => failure ?? [])]).toEqual([
+    PAGES,
+    [],
+  ]);
+});
+
+test("rendered pages are signed in too", async () => {
+  const site = await serveMembers({ lasts: 2 });
+  const { items } = await start(site, { render: true, maxPages: 4 });
+  expect(items.map(({ title }) => title)).toEqual(times(4, () => "Page"));
+}, 60_000);
+
+test("a function signs in, and again after a lapse", async () => {
+  const site = await serveMembers({ lasts: 5 });
+  async function login({ fetch }) {
+    const token = /value=(\d+)/.exec(Buffer.from((await fetch("/login")).body))[1];
+    await fetch({ url: "/session", form: { token, pass: PASS } });
+  }
+  expect(pathsOf((await start(site, { login })).items)).toEqual(PAGES);
+});
+
+test("start URLs may come one by one", async () => {
+  const site = await serveMembers();
+  const startUrls = [site.origin].values();
+  expect((await start(site, { startUrls, login: { ...LOGIN, url: `${site.origin}/login` } })).items).toHaveLength(13);
+});
+
+test("a log-in page that is down for a moment is tried again", async () => {
+  const site = await serveMembers();
+  const form = site.routes["/login"];
+  site.routes["/login"] = () => (site.hits.length === 1 ? { status: 503 } : form());
+  expect((await start(site)).items).toHaveLength(13);
+});
+
+test.each([
+  ["/login", `<form action=/session>${INPUTS}</form>`, /would put the password in a URL/],
+  ["/login", "<form method=post><input name=name><input type=password name=pw></form>", /Its form has name, pw/],
+  ["/login", "<div id=app></div>", /no form with a password/],
+  ["/session", { status: 401 }, /HTTP 401/],
+  ["/session", "Wrong password", /refused it/],
+  ["/session", `<p class=error>No demo has ${PASS}</p><form>${INPUTS}</form>`, /\("No \*\*\* has \*\*\*"\)/],
+])("%s giving %j stops the run with the reason", async (path, reply, message) => {
+  const site = await serveMembers();
+  site.routes[path] = reply;
+  expect([(await start(site)).failure, site.logins()]).toEqual([
+    expect.stringMatching(message),
+    path === "/login" ? 0 : 1,
+  ]);
+});
+
+test("the values follow no redirect to another origin", async () => {
+  const [site, other] = [await serveMembers(), await serve({})];
+  site.routes["/session"] = redirectTo(other.origin, 307);
+  expect([(await start(site)).failure, other.hits]).toEqual([expect.stringMatching(/not sent/), []]);
+});
+
+test.each([
+  [{ cookies: false }, /needs cookies/],
+  [{ login: { url: "/login" } }, /\{ url, fields \}/],
+  [{ login: { url: "/login", fields: { pass: "env:CRAWL_UNSET" } } }, /CRAWL_UNSET, which is unset/],
+])("%j is refused before any request", async (options, message) => {
+  const site = await serveMembers();
+  await expect(start(site, options)).rejects.toThrow(message);
+  expect(site.hits).toEqual([]);
+});
+
+test("the command writes the password nowhere, and exits 1 if it is wrong", async () => {
+  const [site, cwd] = [await serveMembers({ lasts: 3 }), scratch()];
+  const flags = "--login /login --login-field user=demo --login-field pass=env:PASS -v --max-pages 8";
+  const kept = "--state s --cache c --report r.html --stats s.json --skipped s.jsonl -o items.jsonl";
+  const run = (pass, more) => node([BIN, site.origin, ...`${flags} ${more}`.split(" ")], { cwd, env: { PASS: pass } });
+  const [good, bad] = [await run(PASS, kept), await run("made up too", "--from links")];
+  const files = readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const written = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
+  expect([good.code, bad.code, bad.stdout]).toEqual([0, 1, ""]);
+  expect([good.stderr, bad.stderr, ...written].filter((each) => /made.{1,3}up/.test(each))).toEqual([]);
+}, 30_000);
