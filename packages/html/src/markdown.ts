@@ -1,9 +1,10 @@
-import { checkSize, mainMarkdownOf, markdownOf } from "./markdown/convert.ts";
+import { mainMarkdownOf, markdownOf } from "./markdown/convert.ts";
+import { checkSize } from "./markdown/limits.ts";
 import type { Slot } from "./parse/outline.ts";
 import type { Source } from "./parse/source.ts";
-import { isNode, type Match, startOf, type Tree, unlimitedTreeOf } from "./parse/tree.ts";
+import { isNode, type Match, startOf, type Tree, treeOf, unlimitedTreeOf } from "./parse/tree.ts";
 import { partsOf, type Selection } from "./select/select.ts";
-import { compileSelector } from "./select/selector.ts";
+import { compileSelector, parserFor } from "./select/selector.ts";
 
 /** Overrides the choice of a page's main content. Each selector is CSS, or XPath if it starts with `/`, `./` or `(`. */
 export interface MarkdownOptions {
@@ -17,6 +18,14 @@ export interface MarkdownOptions {
 const isSelection = (input: Source | Selection): input is Selection =>
   typeof input === "object" && "css" in input && !("body" in input);
 const placeOf = (match: Match): number => (isNode(match) ? startOf(match) : 0);
+
+/** The size is checked first, since a browser's tree is built all at once. */
+function treeFor(source: Source, selectors: readonly string[]): Tree {
+  const tree = unlimitedTreeOf(source);
+  checkSize(source, tree);
+  const parser = source.parser ?? selectors.map(parserFor).find(Boolean);
+  return parser === "browser" ? treeOf(source, { parser }) : tree;
+}
 
 function find(tree: Tree, contexts: readonly Match[], selectors: readonly string[]): Match[] {
   const found = selectors.flatMap((selector) => compileSelector(selector)(tree, contexts, {}));
@@ -39,7 +48,7 @@ function excludedSlots(tree: Tree, selectors: readonly string[]): ReadonlySet<Sl
 
 /**
  * A page's main content as Markdown, or all of a selection. Links and images are absolute, and tables and code blocks
- * are kept. It throws only for a bad selector, or for a page past its limits, such as a million tags.
+ * are kept. It throws only for a bad selector, or for a page past its limits, such as 750,000 tags.
  *
  * ```ts
  * import { toMarkdown } from "@crawl/html/markdown";
@@ -49,12 +58,12 @@ function excludedSlots(tree: Tree, selectors: readonly string[]): ReadonlySet<Sl
  * ```
  */
 export function toMarkdown(input: Source | Selection, options: MarkdownOptions = {}): string {
+  const [content, exclude] = [[options.content ?? []].flat(), [options.exclude ?? []].flat()];
   const { source, tree, matches } = isSelection(input)
     ? partsOf(input)
-    : { source: input, tree: unlimitedTreeOf(input), matches: undefined };
+    : { source: input, tree: treeFor(input, [...content, ...exclude]), matches: undefined };
   checkSize(source, tree);
-  const content = [options.content ?? []].flat();
-  const excluded = excludedSlots(tree, [options.exclude ?? []].flat());
+  const excluded = excludedSlots(tree, exclude);
   if (content.length > 0) return markdownOf(source, tree, find(tree, matches ?? [tree.root], content), excluded);
   const isWholePage = !matches || (matches.length === 1 && matches[0] === tree.root);
   return isWholePage ? mainMarkdownOf(source, tree, excluded) : markdownOf(source, tree, matches, excluded);

@@ -1,51 +1,30 @@
-import { compileCss } from "../css/css.ts";
 import { linkResolver } from "../links.ts";
 import type { Slot } from "../parse/outline.ts";
-import { detach, nameOf, type Source } from "../parse/source.ts";
+import { detach, type Source } from "../parse/source.ts";
 import { isNode, type Match, type Tree, textOf } from "../parse/tree.ts";
 import { cleanUp } from "./clean/clean.ts";
 import { placeStreamed } from "./clean/streamed.ts";
+import { factsOf } from "./content/facts.ts";
 import { keepMainContent } from "./content/main.ts";
+import { copyOf } from "./copy.ts";
+import { attributeReader, checkSize, growthBudget } from "./limits.ts";
 import { measure } from "./measure.ts";
-import { copyOf, type Node } from "./node.ts";
-import { type Page, Writer } from "./write/writer.ts";
+import type { Node, Origin } from "./node.ts";
+import { Output, type Page } from "./write/output.ts";
+import { write } from "./write/writer.ts";
 
-/** With these limits, converting a page fits in a heap of 1 GB. */
-const MOST_TAGS = 1_000_000;
-const MOST_ADDED_CHARACTERS = 50_000_000;
 const NO_SLOTS: ReadonlySet<Slot> = new Set();
+/** No server accepts a longer one. */
+const LONGEST_ADDRESS = 65_536;
 const NOT_A_PLACE = /^(?:javascript|vbscript|data|blob|about):/i;
-
-function tooLarge(source: Source, what: string): RangeError {
-  return new RangeError(`Cannot convert ${nameOf(source)} to Markdown: ${what}, which is the limit`);
-}
-
-function hasTooManyTags({ markup }: Tree): boolean {
-  if (markup.length <= MOST_TAGS) return false;
-  const tags = /<[a-z!?/]/gi;
-  let count = 0;
-  while (count <= MOST_TAGS && tags.test(markup)) count++;
-  return count > MOST_TAGS;
-}
-
-/** Refuses a page whose tree might not fit in memory. It parses nothing. */
-export function checkSize(source: Source, tree: Tree): void {
-  if (!tree.derived(checkSize, () => hasTooManyTags(tree))) return;
-  throw tooLarge(source, `it has more than ${MOST_TAGS.toLocaleString("en")} tags`);
-}
 
 function pageOf(source: Source, tree: Tree): Page {
   const resolve = tree.derived(linkResolver, () => linkResolver(source));
-  let left = MOST_ADDED_CHARACTERS;
-  const spend = (length: number) => {
-    left -= length;
-    if (left >= 0) return;
-    const limit = MOST_ADDED_CHARACTERS.toLocaleString("en");
-    throw tooLarge(source, `its addresses and indents take more than ${limit} characters`);
-  };
+  const spend = growthBudget(source);
   return {
     spend,
     resolve(value) {
+      if (value.length > LONGEST_ADDRESS) return undefined;
       // A page without a URL keeps its relative links as they are.
       const address = resolve(value)?.href ?? (source.url || value.includes(":") ? "" : value.trim());
       spend(address.length);
@@ -54,45 +33,43 @@ function pageOf(source: Source, tree: Tree): Page {
   };
 }
 
-function measuredCopy(tree: Tree, slot: Slot, excluded: ReadonlySet<Slot>): Node {
-  const root = copyOf(tree, slot, excluded);
+const originOf = (source: Source, tree: Tree): Origin => ({ tree, attributesOf: attributeReader(source, tree) });
+
+function measuredCopy(origin: Origin, slot: Slot, excluded: ReadonlySet<Slot>): Node {
+  const { tree } = origin;
+  const root = copyOf(origin, slot, excluded);
   if (root.name === "code" && slot.parent?.tag?.name === "pre") root.name = "pre";
   if (tree.derived(placeStreamed, () => tree.mayHave("template"))) placeStreamed(root);
   measure(root);
   return root;
 }
 
-function titleOf(tree: Tree): string {
-  const [title] = compileCss("title")(tree, [tree.root], {}, 1);
-  return title ? textOf(tree, title) : "";
-}
-
 /** The page's main content as Markdown. */
-export function mainMarkdownOf(source: Source, tree: Tree, excluded = NO_SLOTS): string {
-  checkSize(source, tree);
-  const root = measuredCopy(tree, tree.at(0) as Slot, excluded);
-  keepMainContent(root, { url: source.url, title: titleOf(tree), markup: tree.markup });
-  const writer = new Writer(pageOf(source, tree));
-  writer.write(root);
-  return detach(writer.toString());
+export function mainMarkdownOf(source: Source, tree: Tree, excluded: ReadonlySet<Slot>): string {
+  const root = measuredCopy(originOf(source, tree), tree.at(0) as Slot, excluded);
+  keepMainContent(root, factsOf(tree, source.url));
+  const out = new Output(pageOf(source, tree));
+  write(root, out);
+  return detach(out.blocks.toString());
 }
 
 /** All that a reader sees in the matches, as Markdown. A match inside the one before it is not written again. */
 export function markdownOf(source: Source, tree: Tree, matches: readonly Match[], excluded = NO_SLOTS): string {
   checkSize(source, tree);
-  const writer = new Writer(pageOf(source, tree));
+  const out = new Output(pageOf(source, tree));
+  const origin = originOf(source, tree);
   let written: Slot | undefined;
   for (const match of matches) {
     if (!isNode(match) || "data" in match) {
-      writer.paragraph(textOf(tree, match));
+      out.paragraph(textOf(tree, match));
       continue;
     }
     const slot = tree.slotOf(match);
     if (excluded.has(slot) || (written && slot.index >= written.index && slot.index <= written.last)) continue;
-    const root = measuredCopy(tree, slot, excluded);
+    const root = measuredCopy(origin, slot, excluded);
     cleanUp(root);
-    writer.write(root);
+    write(root, out);
     written = slot;
   }
-  return detach(writer.toString());
+  return detach(out.blocks.toString());
 }

@@ -1,17 +1,26 @@
-import { holdsText, type Slot } from "../parse/outline.ts";
+import type { Slot } from "../parse/outline.ts";
 import type { Tree } from "../parse/tree.ts";
-import { BLOCKS, UNREADABLE } from "./tags.ts";
+import { BLOCKS } from "./tags.ts";
 
 type Attributes = Readonly<Record<string, string | undefined>>;
 
+/** What nodes are copied from. */
+export interface Origin {
+  tree: Tree;
+  attributesOf(slot: Slot): Attributes;
+}
+
 const NO_ATTRIBUTES: Attributes = {};
-/** An ideograph, a kana or a Hangul syllable says about as much as this many letters. */
-const IDEOGRAPH_LENGTH = 3;
+/** An element's classes are read again for each of its children, so their length needs a bound. */
+const LONGEST_CLASSES = 1000;
+const FEW = 12;
 
 /** A copy of an element, which may be changed: the page's own tree is shared with other readers. */
 export class Node {
   name: string;
   parent: Node | undefined;
+  /** The element before it in its parent, as the page has them. */
+  previous: Node | undefined = undefined;
   children: (Node | string)[] = [];
   /** Whether it is left out, with all that it holds. */
   dropped = false;
@@ -40,28 +49,29 @@ export class Node {
   first = 0;
   last = 0;
 
-  readonly #tree: Tree;
+  readonly #origin: Origin;
   readonly #slot: Slot;
   #attributes: Attributes | undefined = undefined;
 
-  constructor(tree: Tree, slot: Slot, parent: Node | undefined) {
-    this.#tree = tree;
+  constructor(origin: Origin, slot: Slot, parent: Node | undefined) {
+    this.#origin = origin;
     this.#slot = slot;
     this.name = slot.tag?.name ?? "div";
     this.parent = parent;
-    this.isLink = this.name === "a" && /href/i.test(tree.markup.slice(slot.start, slot.end));
+    this.isLink = this.name === "a" && /href/i.test(origin.tree.markup.slice(slot.start, slot.end));
     this.isBlock = BLOCKS.has(this.name);
   }
 
   /** They are read on demand, since most of a page's elements are in menus that are dropped whole. */
   get attributes(): Attributes {
     const slot = this.#slot;
-    this.#attributes ??= slot.tag && slot.end - slot.start > 1 ? this.#tree.element(slot).attribs : NO_ATTRIBUTES;
+    this.#attributes ??= slot.tag && slot.end - slot.start > 1 ? this.#origin.attributesOf(slot) : NO_ATTRIBUTES;
     return this.#attributes;
   }
 
   get classes(): string {
-    return this.attributes.class ?? "";
+    const classes = this.attributes.class ?? "";
+    return classes.length > LONGEST_CLASSES ? classes.slice(0, LONGEST_CLASSES) : classes;
   }
 
   /** The elements in it that are not dropped. */
@@ -77,40 +87,13 @@ export class Node {
     return this.linked > this.length / 2;
   }
 
+  /** Whether it holds so few elements that reading all of them costs next to nothing. */
+  get isShallow(): boolean {
+    return this.last - this.first <= FEW;
+  }
+
   /** Whether the other is this one, or inside it. */
   holds(other: Node | undefined): boolean {
     return other !== undefined && this.first <= other.first && other.first <= this.last;
   }
-}
-
-function lengthOf(text: string): number {
-  let length = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code > 32 && code !== 0xa0) length += code >= 0x3040 && code <= 0xd7af ? IDEOGRAPH_LENGTH : 1;
-  }
-  return length;
-}
-
-/** Copies an element or a document, without the `excluded` slots and those that hold nothing to read. */
-export function copyOf(tree: Tree, top: Slot, excluded: ReadonlySet<Slot>): Node {
-  const root = new Node(tree, top, undefined);
-  const open = [root];
-  const excludes = excluded.size > 0;
-  for (let index = top.index + 1, last = tree.lastIn(top); index <= last; index++) {
-    const slot = tree.at(index) as Slot;
-    const level = slot.depth - top.depth;
-    const parent = open[level - 1] as Node;
-    if ((excludes && excluded.has(slot)) || (slot.tag && UNREADABLE.has(slot.tag.name))) index = slot.last;
-    else if (slot.tag) {
-      const node = new Node(tree, slot, parent);
-      parent.children.push(node);
-      open[level] = node;
-    } else if (holdsText(slot)) {
-      const text = tree.data(slot);
-      parent.children.push(text);
-      parent.ownLength += lengthOf(text);
-    }
-  }
-  return root;
 }

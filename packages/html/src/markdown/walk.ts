@@ -46,11 +46,11 @@ export function outermost(root: Node, test: (node: Node) => boolean): Node[] {
 }
 
 /** The first element that passes a test, among a node and its first few descendants. Its cost has a bound. */
-export function findNear(root: Node, test: (node: Node) => boolean): Node | undefined {
+export function findNear(root: Node, test: (node: Node) => boolean, most = NEAR): Node | undefined {
   const queue = [root];
   for (const node of queue) {
     if (test(node)) return node;
-    for (let place = 0; place < node.children.length && place < NEAR * 2 && queue.length < NEAR; place++) {
+    for (let place = 0; place < node.children.length && place < most * 2 && queue.length < most; place++) {
       const child = node.children[place];
       if (typeof child === "object") queue.push(child);
     }

@@ -1,64 +1,71 @@
 import type { Node } from "../node.ts";
 import { HEADINGS } from "../tags.ts";
-import { findNear, outermost, textIn, walk } from "../walk.ts";
+import { textIn, walk } from "../walk.ts";
 
-const EDIT_CLASS = /editsection|edit-?(?:link|page|this|section|button)|section-?edit/i;
+const CONTROL_CLASS = /editsection|edit-?(?:link|page|this|section|button)|section-?edit|viewcode-link/i;
+const PERMALINK_CLASS = /anchor|permalink|headerlink|hash-link/i;
 const EDIT_ADDRESS = /[?&](?:ve)?action=edit|\/edit(?:[/?]|$)/;
-const CODE_TOOL = /copy(?!right)|clipboard|toolbar|^lang$/i;
-const GUTTER = /line[-_]?n(?:o|um)|gutter|blob-num|ln-numbers|(?:^|\s)lnt?(?:\s|$)/i;
-const CODE_CELL = /(?:^|[\s-])code(?:$|[\s-])/;
+/** Where a code host edits a manual's page. */
+const EDIT_SOURCE = /\/edit\/.{1,300}\.(?:mdx?|rst|adoc)$/;
+/** U+F0C1 is the chain in an icon font. An arrow leads back from a footnote. */
+const SIGN = /^(?:[\s¶#§🔗⚓↩\u200B\uF0C1]|\uFE0E|\uFE0F)+$/u;
 const LONGEST_CONTROL = 40;
 
-const isCode = ({ name }: Node): boolean => name === "pre" || name === "code";
-const isSign = (link: Node): boolean => link.length <= 2 && !/[\p{L}\p{N}]/u.test(textIn(link));
+/** In a heading, a small part may be a permalink or an edit link. */
+function isHeadingControl(node: Node, heading: Node): boolean {
+  if (node.length >= heading.length) return false;
+  const isNamed = PERMALINK_CLASS.test(node.classes);
+  if (node.name !== "a") return (isNamed || node.attributes["aria-hidden"] === "true") && SIGN.test(textIn(node));
+  const { href = "" } = node.attributes;
+  const text = textIn(node).trim();
+  if (EDIT_ADDRESS.test(href) || /^\[?edit\]?$/i.test(text)) return !href.includes("redlink");
+  const isSign = node.length <= 2 && !/[\p{L}\p{N}]/u.test(text);
+  return (
+    href.includes("#") && (isSign || (isNamed && node.length * 2 < heading.length) || /^(?:perma)?link\b/i.test(text))
+  );
+}
 
-/** A link in a heading may be a permalink's sign, an edit link, or the heading's own words linking to themselves. */
-function cleanHeading(heading: Node): void {
-  for (const link of outermost(heading, ({ name }) => name === "a")) {
-    const { href = "" } = link.attributes;
-    const isAside = link.length < heading.length && link.length <= LONGEST_CONTROL;
-    const isPermalink = href.includes("#") && (isSign(link) || (isAside && /anchor|permalink/i.test(link.classes)));
-    if (isPermalink || (isAside && EDIT_ADDRESS.test(href))) link.dropped = true;
-    else if (href.startsWith("#")) link.name = "span";
+function isControl(node: Node): boolean {
+  if (CONTROL_CLASS.test(node.classes)) return true;
+  if (!node.isLink) return false;
+  const { href = "" } = node.attributes;
+  if (EDIT_SOURCE.test(href)) return true;
+  return node.length <= 2 && (/headerlink/.test(node.classes) || (href.startsWith("#") && SIGN.test(textIn(node))));
+}
+
+/** Takes the brackets from around `[edit]`. */
+function dropBrackets({ children }: Node): void {
+  for (const [place, child] of children.entries()) {
+    const [before, after] = [children[place - 1], children[place + 1]];
+    if (typeof child === "string" || !child.dropped || typeof before !== "string" || typeof after !== "string")
+      continue;
+    if (!before.endsWith("[") || !after.startsWith("]")) continue;
+    children[place - 1] = before.slice(0, -1);
+    children[place + 1] = after.slice(1);
   }
 }
 
-function isControl(node: Node, classes: string): boolean {
-  if (node.length > LONGEST_CONTROL) return false;
-  if (EDIT_CLASS.test(classes) || (node.length <= 2 && /headerlink|permalink|hash-link/.test(classes))) return true;
-  return CODE_TOOL.test(classes) && !findNear(node, isCode) && !!node.parent && !!findNear(node.parent, isCode);
-}
-
-/** A table of line numbers and code is a code block, even if it has no `<pre>`. */
-function markCodeTable(gutter: Node): void {
-  const row = gutter.parent;
-  const table = row?.parent?.name === "table" ? row.parent : row?.parent?.parent;
-  if (!row || table?.name !== "table" || findNear(row, ({ name }) => name === "pre")) return;
-  if (findNear(row, (cell) => CODE_CELL.test(cell.classes))) table.name = "pre";
-}
-
-/** Drops what serves a mouse rather than a reader: permalinks, edit links, copy buttons and line numbers. */
-export function dropControls(root: Node): void {
-  for (const heading of outermost(root, ({ name }) => HEADINGS.has(name))) cleanHeading(heading);
-  // Classes such as `line-numbers` are put on the code too, so a gutter must also hold nothing but numbers.
-  const suspects: Node[] = [];
+/** Drops what serves a mouse rather than a reader: permalinks and edit links. It tells whether headings had any. */
+export function dropControls(root: Node): boolean {
+  let inHeadings = false;
+  let heading: Node | undefined;
   walk(root, {
     enter(node) {
-      const classes = node.attributes.class;
-      if (classes === undefined || node === root) return true;
-      if (isControl(node, classes)) node.dropped = true;
-      else if (GUTTER.test(classes) && !/(?:^|\s)(?:line-numbers|no-gutters?)(?:\s|$)/.test(classes))
-        suspects.push(node);
+      if (node.name === "pre") return false;
+      if (!heading && HEADINGS.has(node.name)) heading = node;
+      else if (node !== root && node.length <= LONGEST_CONTROL && node.isShallow) {
+        node.dropped = isControl(node) || (heading !== undefined && isHeadingControl(node, heading));
+        inHeadings ||= node.dropped && heading !== undefined;
+      }
+      // A heading's own words may link to the heading.
+      if (heading && node.isLink && node.attributes.href?.startsWith("#")) node.name = "span";
       return !node.dropped;
     },
-    text(text) {
-      if (suspects.length > 0 && /[^\d\s.:|]/.test(text)) suspects.length = 0;
-    },
     leave(node) {
-      if (suspects.at(-1) !== node) return;
-      suspects.pop();
-      node.dropped = node.length > 0 || node.name === "td";
-      if (node.name === "td") markCodeTable(node);
+      if (node !== heading) return;
+      dropBrackets(node);
+      heading = undefined;
     },
   });
+  return inHeadings;
 }

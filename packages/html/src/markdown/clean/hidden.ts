@@ -9,6 +9,7 @@ const HIDING_CLASS =
 /** As in `hidden md:block` and `d-none d-md-block`, which hide an element on small screens only. */
 const SHOWING_CLASS = /(?::|d-\w\w-)(?:block|flex|grid|inline|table)/;
 const PANEL = /accordion|collaps|spoiler|faq|answer|read-?more|(?:^|[\s_-])(?:tabs?|tabpanel|pane|panel)(?:$|[\s_-])/i;
+const MENU_BUTTON = /menu|nav|copy|dropdown/i;
 const OPENERS = ["aria-controls", "data-target", "data-bs-target"];
 
 function isHidden(node: Node): boolean {
@@ -20,11 +21,27 @@ function isHidden(node: Node): boolean {
   return false;
 }
 
+/** Whether it is a button, or a heading or a box with nothing but one, which may open what follows it. */
+function togglerIn(node: Node): Node | undefined {
+  const isToggler = ({ name, attributes, length }: Node) =>
+    length === node.length && (name === "button" || (attributes["aria-expanded"] ?? attributes.onclick) !== undefined);
+  return node.length > 0 && node.isShallow ? findNear(node, isToggler) : undefined;
+}
+
+/** The button just before a hidden text, as in an accordion that is built with no roles or ids. */
+function openerOf(node: Node): Node | undefined {
+  if (node.length === 0 || node.isMostlyLinks || findNear(node, ({ name }) => name === "input")) return undefined;
+  return node.previous && togglerIn(node.previous);
+}
+
 /** Whether a hidden element is one that a reader can open, as the panels of tabs and accordions are. */
 function isPanel(node: Node, opened: () => ReadonlySet<string>): boolean {
   const { id = "", role } = node.attributes;
   if (node.label !== undefined || isStreamed(node)) return true;
   if (node.name === "dialog" || node.name === "noscript" || role === "dialog" || role === "menu") return false;
+  const opener = openerOf(node);
+  if (opener?.name === "button" && !MENU_BUTTON.test(opener.classes)) opener.dropped = false;
+  if (opener) return true;
   if (role === "tabpanel" || role === "region" || node.name === "dd" || (id !== "" && opened().has(id))) return true;
   return PANEL.test(`${node.classes} ${id} ${node.parent ? node.parent.classes : ""}`);
 }
@@ -32,7 +49,7 @@ function isPanel(node: Node, opened: () => ReadonlySet<string>): boolean {
 /** A button's words are an order, such as "Copy", unless it is the title of something that it opens. */
 function isTitle(button: Node): boolean {
   const { parent, attributes } = button;
-  if (attributes["aria-haspopup"] !== undefined || /menu|nav|copy|dropdown/i.test(button.classes)) return false;
+  if (attributes["aria-haspopup"] !== undefined || MENU_BUTTON.test(button.classes)) return false;
   if (attributes.role === "tab" || (attributes["aria-controls"] ?? attributes["aria-expanded"]) !== undefined)
     return true;
   if (parent && (HEADINGS.has(parent.name) || parent.name === "dt") && parent.length === button.length) return true;
@@ -73,7 +90,7 @@ export function dropHidden(root: Node): void {
   });
   for (const node of hidden) {
     // A page that hides most of itself is waiting for a script to show it.
-    const isPage = node.prose > root.prose * 0.7 && node.length > root.length * 0.4;
+    const isPage = (node.prose > root.prose * 0.7 || node.hasTopHeading) && node.length > root.length * 0.4;
     node.dropped = !isPage && !(node.name === "noscript" && node.length === 0);
   }
 }

@@ -6,6 +6,21 @@ const STREAMED_ID = /^(.*)([SBP]):([\da-f]+)$/;
 
 export const isStreamed = ({ attributes }: Node): boolean => STREAMED_ID.test(attributes.id ?? "");
 
+/** Takes out what stands in for late content, such as "Loading…". It lasts from the place to its `<!--/$-->`. */
+function dropStandIns(parent: Node, filled: ReadonlySet<Node>): void {
+  const kept: Node["children"] = [];
+  let standIn: Node["children"] = [];
+  let depth = 0;
+  for (const child of parent.children) {
+    (depth > 0 ? standIn : kept).push(child);
+    if (typeof child === "string") continue;
+    if (depth === 0) depth = filled.has(child) && /B:\w+$/.test(child.attributes.id ?? "") ? 1 : 0;
+    else if (child.name.startsWith("$")) depth++;
+    else if (child.name === "/$" && --depth === 0) standIn = [];
+  }
+  parent.children = kept.concat(standIn);
+}
+
 /** Moves content that was streamed after the page's frame to the place that the frame keeps for it. */
 export function placeStreamed(root: Node): void {
   const places = new Map<string, Node>();
@@ -31,4 +46,6 @@ export function placeStreamed(root: Node): void {
     for (const child of place.elements) child.parent = place;
     segment.dropped = true;
   }
+  const filled = new Set(moves.map(([, place]) => place));
+  for (const parent of new Set(moves.map(([, place]) => place.parent as Node))) dropStandIns(parent, filled);
 }

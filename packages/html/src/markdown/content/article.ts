@@ -1,13 +1,17 @@
 import { measure } from "../measure.ts";
 import type { Node } from "../node.ts";
 import { FLOW, HEADINGS } from "../tags.ts";
-import { lineageOf, walk } from "../walk.ts";
+import { findNear, lineageOf, outermost, walk } from "../walk.ts";
+import { isLinkedHeading } from "./kind.ts";
 
 /** A box beside the body with this share of the prose, and few links, is more of the text. */
 const SEQUEL_SHARE = 0.15;
 const MOST_LINKED_IN_SEQUEL = 0.2;
 /** A box with no more text than this, once its links are gone, is their title. */
 const LONGEST_TITLE = 60;
+const LONGEST_TEASER = 400;
+/** With more of the prose than this, a part is the text itself, whatever it is called: `paywall`, say. */
+const MOST_IN_TRIMMING = 0.3;
 const BOXES = /^(?:div|ul|section|article|header|dl|form)$/;
 
 interface Article {
@@ -20,6 +24,17 @@ interface Article {
 
 function isSequel(node: Node, { prose }: Article): boolean {
   return node.prose > prose * SEQUEL_SHARE && node.linked < node.length * MOST_LINKED_IN_SEQUEL;
+}
+
+function dropTrimmings(trimmings: readonly Node[], { body, prose }: Article): void {
+  const proseByClass = new Map<string, number>();
+  for (const node of trimmings.filter((node) => body.holds(node) && node.classes)) {
+    proseByClass.set(node.classes, (proseByClass.get(node.classes) ?? 0) + node.prose);
+  }
+  for (const node of trimmings) {
+    const isText = (proseByClass.get(node.classes) ?? 0) > prose * MOST_IN_TRIMMING && body.holds(node);
+    node.dropped ||= node.code === 0 && !isText && !node.holds(body);
+  }
 }
 
 /** An article starts at its headline, though a picture or a kicker may come first. */
@@ -55,14 +70,28 @@ function dropAround(article: Article): void {
   }
 }
 
-/** Drops forms, and boxes of links to other pages. */
-function dropLinkBoxes(root: Node, { body, headline }: Article): void {
+/** Whether it is a list that the author wrote between two paragraphs. */
+const isAuthors = (node: Node, lastSentence: number): boolean =>
+  node.name === "ul" && !node.classes && node.previous?.name === "p" && node.first < lastSentence;
+
+/** Whether it advertises another page: a short box under a heading that leads there. */
+function isTeaser(node: Node, { prose }: Article): boolean {
+  if (node.length > LONGEST_TEASER || node.prose > prose * SEQUEL_SHARE) return false;
+  return (node.linked > 0 && /teaser/i.test(node.classes)) || findNear(node, isLinkedHeading) !== undefined;
+}
+
+/** Drops forms, teasers, and boxes of links to other pages. */
+function dropLinkBoxes(root: Node, article: Article): void {
+  const { body, headline } = article;
+  const lastSentence = outermost(body, ({ name, prose }) => name === "p" && prose > 0).at(-1)?.first ?? 0;
   walk(root, {
     enter(node) {
       if (node.holds(body) || node.holds(headline)) return node !== headline;
       if (node.name === "p" || node.name === "table" || node.name === "pre") return false;
       const isBox = BOXES.test(node.name) && node.code === 0 && node.length < body.prose;
-      node.dropped = isBox && (node.isMostlyLinks || node.name === "form");
+      node.dropped =
+        isBox &&
+        ((node.isMostlyLinks && !isAuthors(node, lastSentence)) || node.name === "form" || isTeaser(node, article));
       return !node.dropped;
     },
   });
@@ -91,7 +120,7 @@ function dropEmptyTitles(root: Node, { headline }: Article): void {
 /** Cuts a page down to its one text. Code is never cut. */
 export function trimArticle(root: Node, body: Node, headline: Node | undefined, trimmings: readonly Node[]): void {
   const article = { body, headline, prose: root.prose };
-  for (const node of trimmings) node.dropped ||= node.code === 0 && !node.holds(body);
+  dropTrimmings(trimmings, article);
   if (headline) dropAbove(headline, article);
   dropAround(article);
   dropLinkBoxes(root, article);

@@ -4,7 +4,15 @@ import { walk } from "../walk.ts";
 import type { Part } from "./names.ts";
 
 /** How much prose counts inside a part. A long comment or a privacy notice must not outweigh a short article. */
-const WEIGHTS: Readonly<Record<Part, number>> = { chrome: 0.1, menu: 0.4, aside: 0.4, header: 0.4, trimming: 0.4 };
+const WEIGHTS: Readonly<Record<Part, number>> = {
+  chrome: 0.1,
+  comments: 0.1,
+  menu: 0.4,
+  contents: 0.4,
+  aside: 0.4,
+  header: 0.4,
+  trimming: 0.4,
+};
 const MAIN_WEIGHT = 1.5;
 /** The share of a page's prose that makes an element the body of its text. */
 const BODY_SHARE = 0.6;

@@ -1,27 +1,16 @@
 import type { Node } from "../node.ts";
 import { HEADINGS } from "../tags.ts";
 import { findNear, lineageOf } from "../walk.ts";
+import type { PageFacts } from "./facts.ts";
 
-/** What is known of a page besides what it shows. */
-export interface PageFacts {
-  url: string | undefined;
-  title: string;
-  markup: string;
-}
-
-const DECLARED =
-  /"@type":\s*\[?"(?:(?:News)?Article|BlogPosting)"|article:published_time|schema\.org\/(?:NewsArticle|BlogPosting)/;
 const BLOG_POST = /(?:^|\s)(?:type-post|h-entry)(?:\s|$)/;
-const RECIPE = /"@type":\s*\[?"Recipe"|schema\.org\/Recipe/;
-const HINTED = /og:type["']\s+content=["']article|<time[\s>]/;
 const HINTING_NAME = /(?:^|[^a-z])(?:h?entry|post|news|arti[ck](?:le|el|ul)|story|blog)/i;
-const PRODUCT = /og:type["']\s+content=["']product|"@type":\s*"Product"|schema\.org\/Product\b/;
-const PERMALINKS = /class=["']?(?:headerlink|header-anchor|hash-link|anchor-link|heading-anchor)/;
+const HINTING_PATH = /\w\/(?:news|blog|posts?|press|stor(?:y|ies)|arti[ck])[^/]*\/.|\/(?:19|20)\d\d[/-][01]\d[/-]/i;
 const HOME = /^\w+:\/\/[^/]+\/?(?:[a-z]{2}(?:-[a-z]{2})?\/?)?(?:index\.\w+)?$/i;
 const SHORTEST_ARTICLE = 300;
 const SHORTEST_LISTING = 3;
 
-const isLinkedHeading = (node: Node): boolean =>
+export const isLinkedHeading = (node: Node): boolean =>
   HEADINGS.has(node.name) && node.length > 0 && node.linked === node.length;
 
 /** Whether the prose is that of several entries, each under a link to its own page. */
@@ -31,10 +20,18 @@ function isListing(body: Node): boolean {
 }
 
 /** Whether a page is one text with things around it. A manual, a home page, a listing or a product's page is not. */
-export function isArticle(body: Node, core: Node, { url = "", markup }: PageFacts): boolean {
-  if (body.prose < SHORTEST_ARTICLE || isListing(body) || RECIPE.test(markup)) return false;
-  const names = lineageOf(core).map((node) => `${node.classes} ${node.attributes.id}`);
-  if (DECLARED.test(markup) || names.some((name) => BLOG_POST.test(name))) return true;
-  if (HOME.test(url) || body.code > 0 || PRODUCT.test(markup) || PERMALINKS.test(markup)) return false;
-  return HINTED.test(markup) || names.some((name) => HINTING_NAME.test(name));
+export function isArticle(body: Node, core: Node, facts: PageFacts, hasPermalinks: boolean): boolean {
+  const lineage = lineageOf(core);
+  const types = new Set(facts.types);
+  for (const { attributes } of lineage) types.add(attributes.itemtype?.split("/").at(-1) ?? "");
+  if (body.prose === 0 || HOME.test(facts.url) || isListing(body) || types.has("Recipe")) return false;
+  const isNamed = (name: RegExp) => lineage.some((node) => name.test(`${node.classes} ${node.attributes.id}`));
+  if (types.has("NewsArticle") || types.has("BlogPosting") || isNamed(BLOG_POST)) return true;
+  // Manuals' generators call their pages articles too, so the signs of a manual come before weaker claims.
+  if (body.prose < SHORTEST_ARTICLE || hasPermalinks || types.has("og:product")) return false;
+  if (body.code > 0) return HINTING_PATH.test(facts.url);
+  if (facts.isPublished) return true;
+  if (types.has("Product")) return false;
+  const isHinted = types.has("Article") || types.has("og:article") || facts.showsTime || HINTING_PATH.test(facts.url);
+  return isHinted || isNamed(HINTING_NAME);
 }

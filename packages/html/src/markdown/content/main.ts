@@ -5,9 +5,10 @@ import { FLOW, HEADINGS } from "../tags.ts";
 import { lineageOf, outermost, walk } from "../walk.ts";
 import { trimArticle } from "./article.ts";
 import { bodyOf, coreOf } from "./core.ts";
+import type { PageFacts } from "./facts.ts";
 import { headlineOf } from "./headline.ts";
-import { isArticle, type PageFacts } from "./kind.ts";
-import { dropParts, findParts } from "./parts.ts";
+import { isArticle } from "./kind.ts";
+import { dropParts, findParts, restoreComments } from "./parts.ts";
 
 /** A `<main>` with less of the page's prose than this is put around the wrong thing. */
 const LEAST_MAIN_SHARE = 0.3;
@@ -19,6 +20,7 @@ function dropOutsideMain(root: Node, headline: Node | undefined): void {
   if (!first || mains.reduce((sum, { prose }) => sum + prose, 0) < root.prose * LEAST_MAIN_SHARE) return;
   const start = Math.min(first.first, headline?.first ?? Infinity);
   const end = (mains.at(-1) as Node).last;
+  if (headline && headline.first > end) return;
   walk(root, {
     enter(node) {
       if (node.isMain || node === headline) return false;
@@ -46,7 +48,7 @@ function dropLinksAbove(headline: Node): void {
 /** Drops what is not a page's main content. The root must have been measured. */
 export function keepMainContent(root: Node, facts: PageFacts): void {
   const parts = findParts(root);
-  cleanUp(root);
+  const { hadPermalinks } = cleanUp(root);
   const core = coreOf(root, parts);
   const headline = headlineOf(root, facts.title, core);
   const trimmings = dropParts(parts, core, headline);
@@ -54,7 +56,9 @@ export function keepMainContent(root: Node, facts: PageFacts): void {
   dropOutsideMain(root, headline);
   measure(root);
   const body = bodyOf(root);
-  const article = isArticle(body, core, facts);
-  if (article) trimArticle(root, body, headline, trimmings);
-  else if (headline) dropLinksAbove(headline);
+  if (isArticle(body, core, facts, hadPermalinks)) trimArticle(root, body, headline, trimmings);
+  else {
+    restoreComments(root, parts);
+    if (headline) dropLinksAbove(headline);
+  }
 }

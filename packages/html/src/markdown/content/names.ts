@@ -6,12 +6,14 @@ import { findNear, textIn } from "../walk.ts";
  * What an element's name, role, class or id says that it is.
  *
  * - `chrome`: part of the site rather than of the page, such as a cookie notice.
- * - `menu`: the same, if it is mostly links. A restaurant has a menu too.
+ * - `comments`: what readers wrote, which is the content of a forum or of a product's reviews.
+ * - `menu`: part of the site, if it is mostly links. A restaurant has a menu too.
+ * - `contents`: a table of contents. One that only repeats the page's headings counts as an aside.
  * - `aside`: beside the content, unless it stands among a manual's paragraphs.
  * - `header`: the site's, unless it is in the content or holds the page's headline.
  * - `trimming`: around an article's text, though it may be the very content of a home page or a listing.
  */
-export type Part = "chrome" | "menu" | "aside" | "header" | "trimming";
+export type Part = "chrome" | "comments" | "menu" | "contents" | "aside" | "header" | "trimming";
 
 /** `stems` count anywhere in a name, and `words` only whole. */
 function pattern(stems: string, words: string): RegExp {
@@ -23,12 +25,13 @@ const PARTS: readonly (readonly [Part, RegExp])[] = [
   [
     "chrome",
     pattern(
-      `breadcrumb navheader paginat footer masthead topbar comment(?!ar[yi]) kommentar disqus outbrain taboola
-       share(?!d|holder|point) sharing sharedaddy shariff social newsletter cookie consent gdpr popup advert adsense
+      `breadcrumb navheader paginat footer masthead topbar disqus outbrain taboola
+       share(?!d|holder|point) sharing sharedaddy shariff social(?!.?proof) newsletter cookie consent gdpr popup advert adsense
        adsbygoogle werbung related`,
       "pager skip modal ad ads respond feedback noprint",
     ),
   ],
+  ["comments", /comment(?!ar[yi])|comentario|kommentar/],
   [
     "menu",
     pattern(
@@ -37,6 +40,7 @@ const PARTS: readonly (readonly [Part, RegExp])[] = [
     ),
   ],
   ["aside", pattern("sidebar", "aside")],
+  ["contents", pattern("table-?of-?contents on-?this-?page", "toc")],
   ["header", /(?:^| )(?:(?:site|top|global)[-_]?)?header(?: |$)/],
   [
     "trimming",
@@ -101,8 +105,8 @@ export function partFinder(): (node: Node) => Part | undefined {
     if (role !== undefined && CHROME_ROLE.test(role)) return "chrome";
     const byTag = PART_BY_TAG.get(node.name);
     const byClass = named(classes);
-    if (byClass === "chrome") return byClass;
+    if (byClass === "chrome" || byClass === "comments") return byClass;
     const byId = named(id) && !hasSubjectForId(node, id) ? named(id) : undefined;
-    return byId === "chrome" ? byId : (byTag ?? byClass ?? byId);
+    return byId === "chrome" || byId === "comments" ? byId : (byTag ?? byClass ?? byId);
   };
 }

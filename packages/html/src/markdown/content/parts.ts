@@ -1,6 +1,6 @@
 import { labelsIn } from "../clean/tabs.ts";
 import type { Node } from "../node.ts";
-import { walk } from "../walk.ts";
+import { findNear, walk } from "../walk.ts";
 import { type Part, partFinder } from "./names.ts";
 
 /** With less text than this, a menu is its own title or button. */
@@ -8,9 +8,16 @@ const SHORTEST_MENU = 30;
 const LEAST_LINKED_IN_MENU = 0.4;
 /** How many of an element's siblings are searched for a paragraph. */
 const NEARBY = 50;
+/** A notice with no more prose than this is not the content, even of a page that has no other sentence. */
+const LONGEST_NOTICE = 1000;
+const THREAD_TO_REST = 3;
+const LONGEST_TABS = 300;
 
 const isMenu = (node: Node): boolean =>
   node.linked >= node.length * LEAST_LINKED_IN_MENU || node.length < SHORTEST_MENU;
+
+const isTabs = (node: Node): boolean =>
+  node.length < LONGEST_TABS && !!findNear(node, (inner) => inner.length === node.length && !!labelsIn(inner));
 
 /** Whether it stands among paragraphs, as a manual's footnotes, notes and lists of contents do. */
 function isInText(node: Node): boolean {
@@ -21,9 +28,15 @@ function isInText(node: Node): boolean {
   return parent.children.slice(0, NEARBY).some((child) => typeof child === "object" && /^(?:p|pre)$/.test(child.name));
 }
 
+function repeatsHeadings(contents: Node): boolean {
+  const link = findNear(contents, ({ isLink }) => isLink, 3 * NEARBY);
+  return link ? contents.isMostlyLinks && link.attributes.href?.[0] === "#" : contents.length < SHORTEST_MENU;
+}
+
 function isUnwanted(node: Node, part: Part): boolean {
   if (part === "menu") return isMenu(node);
-  return part === "chrome" || (part === "aside" && !isInText(node));
+  if (part === "contents") return repeatsHeadings(node) && !isInText(node);
+  return part === "chrome" || part === "comments" || (part === "aside" && !isInText(node));
 }
 
 /**
@@ -42,15 +55,37 @@ export function findParts(root: Node): Map<Node, Part> {
       const inSection = section?.holds(node);
       if (!inSection && (node.isMain || name === "article" || name === "section")) section = node;
       const part = name === "html" || name === "body" || node.isMain ? undefined : partOf(node);
-      if (!part || (part === "header" && inSection) || labelsIn(node)) return true;
+      if (!part || (part === "header" && inSection) || isTabs(node)) return true;
       // A wrapper of the whole page may be called `nav-closed` or `cookies-accepted`.
-      const mayHoldContent = node.prose > 0 || node.hasTopHeading || node.length > root.length * 0.9;
-      node.dropped = !mayHoldContent && isUnwanted(node, part);
+      const leastProse = part === "chrome" && root.hasTopHeading ? LONGEST_NOTICE : 0;
+      const mayHoldContent = node.prose > leastProse || node.hasTopHeading || node.length > root.length * 0.9;
+      node.dropped = !mayHoldContent && part !== "comments" && isUnwanted(node, part);
       if (!node.dropped) parts.set(node, part);
       return !node.dropped;
     },
   });
   return parts;
+}
+
+const isReview = (node: Node | undefined): boolean => node !== undefined && /review|testimonial/i.test(node.classes);
+
+/** Brings readers' comments back to a page that is no article, if they are reviews or nearly all that it says. */
+export function restoreComments(root: Node, parts: ReadonlyMap<Node, Part>): void {
+  const comments = [...parts].filter(([node, part]) => part === "comments" && node.dropped).map(([node]) => node);
+  let prose = 0;
+  let outer: Node | undefined;
+  for (const node of comments) {
+    if (outer?.holds(node)) continue;
+    outer = node;
+    prose += node.prose;
+  }
+  const isThread = prose > root.prose * THREAD_TO_REST;
+  for (const node of comments) {
+    const isWritten = isThread
+      ? node.prose > 0 || !node.isMostlyLinks
+      : [node, node.parent, node.parent?.parent].some(isReview);
+    node.dropped = !isWritten || node.name === "form";
+  }
 }
 
 /** Drops the parts that are content on no kind of page, and gives those that depend on its kind. */

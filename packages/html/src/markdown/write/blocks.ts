@@ -24,6 +24,12 @@ export class Blocks {
     this.#spend = spend;
   }
 
+  /** Whether the next block is the first in a list item. */
+  get startsItem(): boolean {
+    const marker = this.#open.at(-1)?.marker;
+    return marker !== undefined && marker !== "> ";
+  }
+
   /** Opens a list item or a quote. Its marker is written only if something is written in it. */
   open(marker: string, indent: string): void {
     if (this.#open.length === DEEPEST) this.#tooDeep++;
@@ -46,6 +52,7 @@ export class Blocks {
   }
 
   write(block: string): void {
+    if (!block) return;
     let kept = "";
     let first = "";
     let indent = "";

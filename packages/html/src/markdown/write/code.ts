@@ -4,7 +4,11 @@ import { findNear, walk } from "../walk.ts";
 import { fenceFor, replaceInPieces } from "./escape.ts";
 
 const LINE_CLASS = /(?:^|\s)(?:(?:code|token|cm|ec)-)?line(?:\s|$)/;
-const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+|src-)([\w+#.-]+)/;
+const LANGUAGE_CLASS =
+  /(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|(?:sourceCode|hljs)\s+(?!language-)|src-)([\w+#.-]+)/;
+/** Some highlighters give the language as a class by itself, where only a known one can be told from a style. */
+const BARE_LANGUAGE =
+  /(?:^|\s)(bash|c|cpp|csharp|css|diff|go|html|java|javascript|js|json|kotlin|mermaid|php|python|ruby|rust|sh|shell|sql|swift|ts|typescript|xml|yaml)(?:\s|$)/;
 const NO_LANGUAGE = /^(?:none|default|undefined|null|nohighlight|wrap|wrapper|container|lines?|block|code)$/;
 /** Sphinx puts the language seven elements above the code, when there are line numbers. */
 const FARTHEST_WRAPPER = 8;
@@ -14,12 +18,12 @@ const LONGEST_TITLE = 100;
 function namedBy(node: Node): string | undefined {
   const { attributes, name } = node;
   const own = name === "pre" && attributes.lang !== "en" ? attributes.lang : undefined;
-  const language =
-    attributes["data-language"] ?? attributes["data-lang"] ?? LANGUAGE_CLASS.exec(node.classes)?.[1] ?? own;
+  const byClass = (LANGUAGE_CLASS.exec(node.classes) ?? BARE_LANGUAGE.exec(node.classes))?.[1];
+  const language = attributes["data-language"] ?? attributes["data-lang"] ?? byClass ?? own;
   return language && /^[\w+#.-]{1,30}$/.test(language) && !NO_LANGUAGE.test(language) ? language : undefined;
 }
 
-function languageOf(block: Node): string {
+export function languageOf(block: Node): string {
   const code = findNear(block, ({ name }) => name === "code");
   let language = (code && namedBy(code)) ?? namedBy(block);
   let wrapper = block.parent;
@@ -66,11 +70,16 @@ function linesOf(block: Node): string {
   return pieces.join("");
 }
 
-/** A fenced code block, or nothing if there is no code. */
-export function codeBlock(block: Node): string {
+/** The code in a `<pre>`, without blank lines around it. */
+export function codeIn(block: Node): string {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal would obey them
   const lines = replaceInPieces(linesOf(block), /[\0-\x08\x0b\x0d-\x1f\x7f-\x9f]/g, "").trimEnd();
-  const code = lines.slice(lines.lastIndexOf("\n", lines.search(/\S/)) + 1);
+  // Editors indent with no-break spaces, which no compiler takes for spaces.
+  return replaceInPieces(lines.slice(lines.lastIndexOf("\n", lines.search(/\S/)) + 1), /\xa0/g, " ");
+}
+
+/** A fenced code block, or nothing if there is no code. */
+export function codeBlock(code: string, language: string): string {
   const fence = fenceFor(code, 3);
-  return code && `${fence}${languageOf(block)}\n${code}\n${fence}`;
+  return code && `${fence}${language}\n${code}\n${fence}`;
 }

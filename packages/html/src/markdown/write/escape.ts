@@ -1,5 +1,7 @@
 // Only what CommonMark or GFM could take for markup is escaped, so that ordinary text stays easy to read.
 
+import { detach } from "../../parse/source.ts";
+
 const INLINE_MARKUP =
   /[*`[\]~]|\\(?![\p{L}\p{N} ])|<(?! )|&(?=[#\w]{0,40}(?:;|$))|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 const MAY_BE_MARKUP = /[*`[\]~\\<&_]/;
@@ -7,12 +9,12 @@ const BLOCK_MARKUP = /^(?:>|#{1,6}(?= |$)|\+(?= |$)|-(?= )|[-=|:](?=[-=|: ]*$))/
 const LIST_NUMBER = /^(\d{1,9})([.)](?: |$))/;
 const PIECE_LENGTH = 65_536;
 
-/** Replaces in pieces, since V8 holds every match of one call in memory at once. */
+/** Replaces in pieces, since V8 holds a part for every match until the result is copied. */
 export function replaceInPieces(text: string, pattern: RegExp, replacement: string): string {
   if (text.length <= PIECE_LENGTH) return text.replace(pattern, replacement);
   const pieces: string[] = [];
   for (let at = 0; at < text.length; at += PIECE_LENGTH) {
-    pieces.push(text.slice(at, at + PIECE_LENGTH).replace(pattern, replacement));
+    pieces.push(detach(text.slice(at, at + PIECE_LENGTH).replace(pattern, replacement)));
   }
   return pieces.join("");
 }
