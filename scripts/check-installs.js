@@ -5,8 +5,9 @@ import { basename, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { serveDemoSite } from "../examples/site/server.js";
+import { followPage } from "./follow-page.js";
 import { createSandbox, install } from "./sandbox.js";
-import { packages, root, run, tool } from "./workspace.js";
+import { packages, root, run, tool, withSiblings } from "./workspace.js";
 
 const { project, tarball, rootTarball } = await createSandbox();
 const { origin, close } = await serveDemoSite();
@@ -55,6 +56,19 @@ for (const [id, ...siblings] of [["sitemap"], ["robots"], ["html"], ["link-extra
   });
 }
 
+for (const { id, manifest } of packages) {
+  test(`@crawl/${id} loads with the tarballs that "npm run pack" gives for it`, async () => {
+    const folder = project(`packed-${id}`);
+    await install(folder, ...withSiblings([id]).map(tarball));
+    if (manifest.exports)
+      await assertLoads(
+        folder,
+        entries.filter((entry) => entry.split("/")[1] === id),
+      );
+    else await run(folder, localCommand(folder), origin);
+  });
+}
+
 test("the tarballs together crawl, and name an optional package that is missing", async () => {
   const folder = project("together");
   const crawl = localCommand(folder);
@@ -92,7 +106,7 @@ test("a spider that esbuild has bundled runs with no node_modules", async () => 
   }
 });
 
-test("a git URL of the root gives the command and every package", async () => {
+test("a git URL of the root gives the command and every package, and the walk-through and recipes work", async () => {
   // A repository of the files as they are now, so that changes are checked before they are committed.
   const repository = project("repository");
   copySource(root, repository);
@@ -102,7 +116,8 @@ test("a git URL of the root gives the command and every package", async () => {
   await run(repository, "git", ...settings.flatMap((each) => ["-c", each]), "commit", "--message", "Check");
 
   const folder = project("from-git");
-  await install(folder, `git+${pathToFileURL(repository)}`);
+  const places = { "file:///path/to/crawl": pathToFileURL(repository), "127.0.0.1:8080": new URL(origin).host };
+  for (const page of ["tutorial", "recipes"]) await followPage(join(root, `docs/${page}.md`), folder, places);
   await assertLoads(folder, entries);
   await assertCrawls(folder, localCommand(folder));
   await compile(folder, "spider");

@@ -14,6 +14,17 @@ export const packages = readdirSync(join(root, "packages"), { withFileTypes: tru
   .map(({ name }) => ({ id: name, folder: join(root, "packages", name) }))
   .map((each) => ({ ...each, manifest: readManifest(each.folder) }));
 
+/** The ids of packages, and of all the siblings that npm would look for to install them. */
+export function withSiblings(ids) {
+  const all = new Set(ids);
+  for (const id of all) {
+    const { dependencies, peerDependencies, peerDependenciesMeta } = packages.find((each) => each.id === id).manifest;
+    for (const name of Object.keys({ ...dependencies, ...peerDependencies }))
+      if (name.startsWith("@crawl/") && !peerDependenciesMeta?.[name]?.optional) all.add(name.slice("@crawl/".length));
+  }
+  return [...all];
+}
+
 /** The path of a development tool's command. */
 export const tool = (name) => join(root, "node_modules/.bin", name);
 

@@ -28,7 +28,7 @@ test("the docs' code and the examples type-check", async () => {
   mkdirSync(folder, { recursive: true });
   const snippets = PAGES.flatMap((page) =>
     found(page, /^```ts\n([\s\S]*?)^```/gm).map((code, index) => [
-      `${page.replaceAll("/", "-")}-${index}.ts`,
+      /^\/\/ (\S+\.ts)\n/.exec(code)?.[1] ?? `${page.replaceAll("/", "-")}-${index}.ts`,
       `${code}export {};`,
     ]),
   );
