@@ -20,7 +20,7 @@ declare module "@crawl/core" {
      * A sitemap was read or given up on: how many of each it lists, and the `problems` that were warned of.
      * `violations` says how it breaks the protocol's limits and syntax, even where all of it was understood.
      */
-    sitemap: { url: string; pages: number; sitemaps: number; problems: string[] };
+    sitemap: { url: string; pages: number; sitemaps: number; problems: string[]; violations: string[] };
   }
 }
 

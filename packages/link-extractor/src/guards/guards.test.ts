@@ -73,6 +73,20 @@ test("counts keep the largest patterns in a bounded memory", async () => {
   expect(counts.largest(Infinity).length).toBeLessThanOrEqual(4000);
 });
 
+test("under a cap, a count that has left memory is not lost", async () => {
+  const stored = new Map();
+  const storage = {
+    get: async (key) => stored.get(key),
+    set: stored.set.bind(stored),
+    delete() {},
+    async *entries() {},
+  };
+  const counts = new PatternCounts(storage, true);
+  for (const pattern of [...times(5000, String), ...times(5000, String)])
+    counts.add(await counts.recall(pattern, ""), "pages");
+  expect(new Set([...stored.values()].map(({ pages }) => pages))).toEqual(new Set([2]));
+});
+
 test("a page comes once, under the URL as it was written, also through a redirect", async () => {
   const links = ["/a?utm_source=1", "/a", "/b", "/b;jsessionid=2", "/go", "/logout"];
   const site = await serve({ "/": html("", ...links), "/go": redirectTo("/b?gclid=3"), "*": "" });

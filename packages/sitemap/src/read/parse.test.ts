@@ -239,3 +239,21 @@ test("every URL is spelled as the URL parser spells it", async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+const LONG = times(1000, (index) => `https://site.test/${index}\n`).join("");
+
+test("a gzip member of several blocks is followed by the next", async () => {
+  const member = gzipSync(LONG, { level: 0 });
+  const { entries, warnings } = await parse(concat(member, member));
+  expect([entries.length, warnings]).toEqual([2000, []]);
+});
+
+test("a reader can leave a gzip stream that has stalled", async () => {
+  async function* stalled() {
+    yield gzipSync(LONG, { level: 0 }).subarray(0, 10_000);
+    await new Promise(() => {});
+  }
+  const entries = parseSitemap(stalled());
+  await entries.next();
+  expect(await entries.return(undefined)).toMatchObject({ done: true });
+});
