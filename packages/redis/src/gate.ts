@@ -5,8 +5,8 @@ import type { Redis } from "ioredis";
 import { type Connection, redisError } from "./connection.ts";
 import { SCRIPT } from "./script/script.ts";
 
-/** Raise it, and migrate, whenever the keys or their values change shape. */
-const FORMAT = "1";
+/** Raise it, and migrate, whenever the keys or their values change shape. Format 2 only adds keys, such as queues of resources. */
+const FORMAT = "2";
 /** Time for the other workers to end, before a finished job's bulk is dropped. Its totals stay. */
 const LINGER_SECONDS = 3600;
 /** All of Redis waits for a call, so one takes no further step once it has this much JSON. */
@@ -69,13 +69,15 @@ export class Gate {
     const meta = await this.#connection.open(async () => {
       await this.#client.hsetnx(`${this.prefix}meta`, "id", randomUUID());
       await this.#client.hsetnx(`${this.prefix}meta`, "format", FORMAT);
+      if ((await this.#client.hget(`${this.prefix}meta`, "format")) === "1")
+        await this.#client.hset(`${this.prefix}meta`, "format", FORMAT);
       return this.#client.hgetall(`${this.prefix}meta`);
     });
     this.size = Number(meta.size ?? 0);
     if (meta.format === FORMAT) return { id: meta.id ?? "", over: meta.over !== undefined };
     throw redisError(
       "CRAWL_STATE_FORMAT",
-      `The job "${this.#settings.job}" has format ${meta.format}, and this version reads format ${FORMAT}. Use a newer Crawl, or another name.`,
+      `The job "${this.#settings.job}" has format ${meta.format}, and this version reads up to format ${FORMAT}. Use a newer Crawl, or another name.`,
     );
   }
 

@@ -1,30 +1,36 @@
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
-/** Raise it, and migrate, whenever what is stored changes shape: here, in core's tables, or in a plugin's keys. */
-const FORMAT = 1;
+/**
+ * Raise it, and migrate, whenever what is stored changes shape: here, in core's tables, or in a plugin's keys. Format 2
+ * has a cookie jar for each domain, and queues resources. Older jars are split as they are read.
+ */
+const FORMAT = 2;
+const STAMP = "crawl-state.json";
 
 export const stateError = (code: string, message: string, cause?: unknown): Error =>
   Object.assign(new Error(message, cause === undefined ? undefined : { cause }), { code });
 
-/** Stamps a new state folder with its format, or checks the stamp of an old one, before anything else is touched. */
-export async function checkFormat(dir: string): Promise<void> {
-  const path = join(dir, "crawl-state.json");
-  let format: unknown;
+/** From then on, a version that would misread the folder refuses it. */
+export async function stamp(dir: string): Promise<void> {
+  const draft = join(dir, `${STAMP}.${process.pid}`);
+  await writeFile(draft, `${JSON.stringify({ format: FORMAT })}\n`, { flush: true });
+  await rename(draft, join(dir, STAMP));
+}
+
+/** Stamps a new state folder, or checks the stamp of an old one. Tells whether it must be stamped before it is written. */
+export async function checkFormat(dir: string): Promise<{ isOlder: boolean }> {
+  let format: unknown = FORMAT;
   try {
     await mkdir(dir, { recursive: true });
-    const text = await readFile(path, "utf8").catch(async (error: NodeJS.ErrnoException) => {
-      if (error.code !== "ENOENT") throw error;
-      const [stamp, draft] = [`${JSON.stringify({ format: FORMAT })}\n`, `${path}.${process.pid}`];
-      await writeFile(draft, stamp, { flush: true });
-      await rename(draft, path);
-      return stamp;
-    });
-    ({ format } = JSON.parse(text));
+    const text = await readFile(join(dir, STAMP), "utf8").catch((error: NodeJS.ErrnoException) =>
+      error.code === "ENOENT" ? stamp(dir) : Promise.reject(error),
+    );
+    if (text !== undefined) ({ format } = JSON.parse(text));
   } catch (error) {
     throw stateError("CRAWL_BAD_STATE", `Cannot use ${dir} as a state folder: ${(error as Error).message}`, error);
   }
-  if (format === FORMAT) return;
-  const message = `The state in ${dir} has format ${format}, and this version reads format ${FORMAT}. Use a newer Crawl, or another folder.`;
+  if (format === FORMAT || format === 1) return { isOlder: format !== FORMAT };
+  const message = `The state in ${dir} has format ${format}, and this version reads up to format ${FORMAT}. Use a newer Crawl, or another folder.`;
   throw stateError("CRAWL_STATE_FORMAT", message);
 }

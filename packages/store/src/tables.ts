@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tables } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
-import { checkFormat, stateError } from "./format.ts";
+import { checkFormat, stamp, stateError } from "./format.ts";
 
 type End = Parameters<Tables["close"]>[0];
 /** Whether a crawl that ended so is cleared away. */
@@ -27,6 +27,8 @@ export class LevelTables implements Tables {
   readonly #layers: [Changes, ...Changes[]] = [new Map()];
   readonly #recent = new Map<string, string>();
   #flushed: Promise<void> = Promise.resolve();
+  /** The stamp is raised only with the first write, so a crawl that is refused leaves the folder as it was. */
+  #isOlder = false;
 
   private constructor(dir: string, db: ClassicLevel, isOver: IsOver) {
     this.#dir = dir;
@@ -35,7 +37,7 @@ export class LevelTables implements Tables {
   }
 
   static async open(dir: string, isOver: IsOver): Promise<LevelTables> {
-    await checkFormat(dir);
+    const { isOlder } = await checkFormat(dir);
     const location = join(dir, "db");
     // It holds cookies and request headers.
     await mkdir(location, { recursive: true, mode: 0o700 });
@@ -49,6 +51,7 @@ export class LevelTables implements Tables {
       );
     });
     const tables = new LevelTables(dir, db, isOver);
+    tables.#isOlder = isOlder;
     if (db.getSync(OVER) !== undefined) await tables.#clear();
     return tables;
   }
@@ -83,18 +86,9 @@ export class LevelTables implements Tables {
     const [changes] = this.#layers;
     this.#layers.unshift(new Map());
     this.#flushed = this.#flushed.then(async () => {
-      const batch = this.#db.batch();
-      for (const [key, value] of changes) {
-        if (value === undefined) batch.del(key);
-        else batch.put(key, value);
-      }
-      await batch.write({ sync }).catch((error: Error) => {
-        const advice = "Once that is mended, the same command resumes.";
-        throw stateError(
-          "CRAWL_BAD_STATE",
-          `Cannot write the state in ${this.#dir}: ${error.message}. ${advice}`,
-          error,
-        );
+      await this.#write(changes, sync).catch((error: Error) => {
+        const message = `Cannot write the state in ${this.#dir}: ${error.message}. Once that is mended, the same command resumes.`;
+        throw stateError("CRAWL_BAD_STATE", message, error);
       });
       this.#layers.pop();
     });
@@ -113,6 +107,17 @@ export class LevelTables implements Tables {
       await this.#db.close();
     }
     return { resumable: !over };
+  }
+
+  async #write(changes: Changes, sync: boolean): Promise<void> {
+    if (this.#isOlder) await stamp(this.#dir);
+    this.#isOlder = false;
+    const batch = this.#db.batch();
+    for (const [key, value] of changes) {
+      if (value === undefined) batch.del(key);
+      else batch.put(key, value);
+    }
+    await batch.write({ sync });
   }
 
   async #clear(): Promise<void> {
