@@ -38,7 +38,6 @@ const originOf = (source: Source, tree: Tree): Origin => ({ tree, attributesOf: 
 function measuredCopy(origin: Origin, slot: Slot, excluded: ReadonlySet<Slot>): Node {
   const { tree } = origin;
   const root = copyOf(origin, slot, excluded);
-  if (root.name === "code" && slot.parent?.tag?.name === "pre") root.name = "pre";
   if (tree.derived(placeStreamed, () => tree.mayHave("template"))) placeStreamed(root);
   measure(root);
   return root;

@@ -4,6 +4,7 @@ import { UNREADABLE } from "./tags.ts";
 
 /** An ideograph, a kana or a Hangul syllable says about as much as this many letters. */
 const IDEOGRAPH_LENGTH = 3;
+const WRAPPERS = 8;
 
 const isList = (name: string): boolean => name === "ul" || name === "ol";
 
@@ -29,10 +30,17 @@ function adopterOf(name: string, parent: Node): Node {
   return item?.name === "li" ? item : parent;
 }
 
+function emptyCopyOf(origin: Origin, slot: Slot | undefined, levels: number): Node | undefined {
+  return slot && levels > 0 ? new Node(origin, slot, emptyCopyOf(origin, slot.parent, levels - 1)) : undefined;
+}
+
 /** Copies an element or a document, without the `excluded` slots and those that hold nothing to read. */
 export function copyOf(origin: Origin, top: Slot, excluded: ReadonlySet<Slot>): Node {
   const { tree } = origin;
-  const root = new Node(origin, top, undefined);
+  const isCode = top.tag?.name === "pre" || (top.tag?.name === "code" && top.parent?.tag?.name === "pre");
+  // A code block's language is often named by an element around it.
+  const root = new Node(origin, top, isCode ? emptyCopyOf(origin, top.parent, WRAPPERS) : undefined);
+  if (isCode) root.name = "pre";
   const open = [root];
   const excludes = excluded.size > 0;
   for (let index = top.index + 1, last = tree.lastIn(top); index <= last; index++) {

@@ -93,20 +93,22 @@ function hasSubjectForId(node: Node, id: string): boolean {
 }
 
 /** Makes a function that tells elements' parts. It remembers its answers, since a page repeats its classes. */
-export function partFinder(): (node: Node) => Part | undefined {
+export function partFinder(): (node: Node, inSection: boolean) => Part | undefined {
   const known = new Map<string, Part | undefined>();
   const named = (names: string | undefined) => {
     if (!names) return undefined;
     if (!known.has(names)) known.set(names, partNamed(names));
     return known.get(names);
   };
-  return (node) => {
+  return (node, inSection) => {
     const { role, id = "", class: classes } = node.attributes;
     if (role !== undefined && CHROME_ROLE.test(role)) return "chrome";
+    if (node.name === "footer" && !inSection && node.parent?.name !== "blockquote") return "chrome";
     const byTag = PART_BY_TAG.get(node.name);
     const byClass = named(classes);
     if (byClass === "chrome" || byClass === "comments") return byClass;
     const byId = named(id) && !hasSubjectForId(node, id) ? named(id) : undefined;
-    return byId === "chrome" || byId === "comments" ? byId : (byTag ?? byClass ?? byId);
+    const part = byId === "chrome" || byId === "comments" ? byId : (byTag ?? byClass ?? byId);
+    return part === "header" && inSection ? undefined : part;
   };
 }

@@ -52,10 +52,10 @@ export function findParts(root: Node): Map<Node, Part> {
       const { name } = node;
       // A highlighter's classes, such as `comment`, name parts of the code.
       if (name === "pre" || name === "code") return false;
-      const inSection = section?.holds(node);
+      const inSection = section?.holds(node) ?? false;
       if (!inSection && (node.isMain || name === "article" || name === "section")) section = node;
-      const part = name === "html" || name === "body" || node.isMain ? undefined : partOf(node);
-      if (!part || (part === "header" && inSection) || isTabs(node)) return true;
+      const part = name === "html" || name === "body" || node.isMain ? undefined : partOf(node, inSection);
+      if (!part || isTabs(node)) return true;
       // A wrapper of the whole page may be called `nav-closed` or `cookies-accepted`.
       const leastProse = part === "chrome" && root.hasTopHeading ? LONGEST_NOTICE : 0;
       const mayHoldContent = node.prose > leastProse || node.hasTopHeading || node.length > root.length * 0.9;

@@ -16,8 +16,8 @@ export class Blocks {
   readonly #open: Container[] = [];
   readonly #spend: (length: number) => void;
   #tooDeep = 0;
-  /** Whether the last block was a list item's text, which the next item may follow without a blank line. */
-  #inList = false;
+  /** How deep the last block was if it was a list item's text, which the next item may follow without a blank line. */
+  #lastItemDepth = 0;
   #ruleOwed = false;
 
   constructor(spend: (length: number) => void) {
@@ -43,7 +43,7 @@ export class Blocks {
 
   /** Keeps the next block apart from the one before it, even if both are in list items. */
   setApart(): void {
-    this.#inList = false;
+    this.#lastItemDepth = 0;
   }
 
   /** Writes a rule, unless it would be the first or the last block, or in a list or a quote. */
@@ -51,11 +51,20 @@ export class Blocks {
     this.#ruleOwed = this.#written.length > 0 && this.#open.length === 0;
   }
 
+  /** CommonMark 5.2: a list that starts inside an item's text, with no blank line, must start at 1. */
+  #mayFollowItem(level: number): boolean {
+    const marker = this.#open[level]?.marker;
+    if (this.#lastItemDepth === 0 || marker === "> ") return false;
+    return this.#lastItemDepth > level || marker === "- " || marker === "1. ";
+  }
+
   write(block: string): void {
     if (!block) return;
     let kept = "";
     let first = "";
     let indent = "";
+    const level = this.#open.findIndex(({ marker }) => marker !== undefined);
+    const tight = level >= 0 && this.#mayFollowItem(level);
     let opens: string | undefined;
     for (const container of this.#open) {
       opens ??= container.marker;
@@ -65,7 +74,6 @@ export class Blocks {
       container.marker = undefined;
     }
     if (this.#ruleOwed) this.#written.push("\n\n---");
-    const tight = this.#inList && opens !== undefined && opens !== "> ";
     if (this.#written.length > 0) this.#written.push(tight ? "\n" : `\n${kept.trimEnd()}\n`);
     let lines = 1;
     if (indent) for (let at = block.indexOf("\n"); at >= 0; at = block.indexOf("\n", at + 1)) lines++;
@@ -73,7 +81,7 @@ export class Blocks {
     // A blank line needs no indent, but it would end a quote.
     const lineStart = indent.includes(">") ? /\n/g : /\n(?!\n)/g;
     this.#written.push(first, lines > 1 ? replaceInPieces(block, lineStart, `\n${indent}`) : block);
-    this.#inList = this.#open.length > 0 && this.#open.at(-1)?.indent !== "> ";
+    this.#lastItemDepth = this.#open.at(-1)?.indent === "> " ? 0 : this.#open.length;
     this.#ruleOwed = false;
   }
 

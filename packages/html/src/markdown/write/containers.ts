@@ -35,8 +35,7 @@ function openHeading({ name }: Node, out: Output): Ending {
 function openList({ name, attributes, parent }: Node, out: Output): Ending {
   const outer = out.number;
   out.number = name === "ol" ? numberIn(attributes.start) : undefined;
-  // Only a list that starts at 1 may follow an item's text without a blank line.
-  if ((out.number ?? 1) !== 1 || parent?.name !== "li") out.blocks.setApart();
+  if (parent?.name !== "li") out.blocks.setApart();
   return () => {
     out.number = outer;
   };

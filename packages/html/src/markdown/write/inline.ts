@@ -30,9 +30,9 @@ export class Inline {
   add(text: string, style: number): void {
     const last = this.#runs.at(-1);
     if (last && this.#gap) {
-      // A gap has only the style that both its neighbours have, so no mark ever stands beside a space.
-      const entersLink = this.#link !== undefined && this.#link.start === undefined;
-      const shared = last.style & style & (entersLink ? (this.#link?.style ?? 0) : ~0) & ~Style.Markup;
+      // A gap has marks only if both its neighbours have the same, so no mark ever stands beside a space.
+      const next = this.#link && this.#link.start === undefined ? this.#link.style : style;
+      const shared = last.style & next & ((last.style ^ next) & MARKS ? Style.Code : ~Style.Markup);
       this.#runs.push({ text: this.#gap, style: this.#gap === " " ? shared : Style.Markup });
     }
     this.#gap = "";
