@@ -10,12 +10,10 @@ export async function loop<Item>(
 ): Promise<void> {
   const { bus, committer, control, delivery, frontier, inFlight } = parts;
   let isFeeding = startUrls !== undefined && !control.ending;
-  if (startUrls && isFeeding) {
-    feed(parts, startUrls).then(() => {
-      isFeeding = false;
-      control.wakeup.wake();
-    });
-  }
+  const fed = (startUrls && isFeeding ? feed(parts, startUrls) : undefined)?.then(() => {
+    isFeeding = false;
+    control.wakeup.wake();
+  });
   try {
     // A worker may be given any start URL, so it must have seen them all to know which origins to trust.
     while (isFeeding && frontier.sharedId && !control.ending) await control.wakeup.wait();
@@ -36,6 +34,7 @@ export async function loop<Item>(
   }
   await drain(parts);
   await Promise.all(inFlight.map((visit) => visit.abandon())).catch((error) => control.fail(error));
+  await fed;
 }
 
 function begin<Item>({ control, inFlight }: Parts<Item>, visit: Visit<Item>): void {

@@ -44,3 +44,13 @@ test("a source that breaks fails the run, and a resume repeats no URL", async ()
   const { stats } = await crawlWith(urls(false), { plugins: [store(state)] });
   expect([stats.pages, stats.skipped, site.hits.length]).toEqual([10, {}, 10]);
 });
+
+test("a source that hangs does not keep a run from ending", async () => {
+  const site = await serve({ "*": "" });
+  async function* urls() {
+    yield site.origin;
+    await new Promise(() => {});
+  }
+  const stopper = { name: "stopper", on: { page: (_, { stop }) => stop("enough") } };
+  expect((await crawlWith(urls(), { plugins: [stopper] })).reason).toBe("enough");
+});

@@ -13,8 +13,21 @@ const QUEUE_AHEAD = 10_000;
 const CHECK_ROOM_MS = 25;
 const SEEDS_A_TURN = 500;
 
-/** Reads start URLs into the frontier as the crawl makes room for them. Never rejects: an error ends the run. */
-export async function feed<Item>(parts: Parts<Item>, targets: Iterable<Target> | AsyncIterable<Target>): Promise<void> {
+type Source = Iterable<Target> | AsyncIterable<Target>;
+
+/**
+ * Reads start URLs into the frontier as the crawl makes room for them. Never rejects: an error ends the run. When the
+ * run ends, it waits for the source to close, unless that is itself waiting, perhaps for ever, for its next URL.
+ */
+export function feed<Item>(parts: Parts<Item>, targets: Source): Promise<void> {
+  const source = { isAwaited: true };
+  return new Promise((resolve) => {
+    parts.control.onEnd(() => source.isAwaited && resolve());
+    readAll(parts, targets, source).then(resolve);
+  });
+}
+
+async function readAll<Item>(parts: Parts<Item>, targets: Source, source: { isAwaited: boolean }): Promise<void> {
   const { bus, control, frontier, resumed } = parts;
   const batch = new Batch(parts, undefined, "streamed seeds");
   const room = new Wakeup();
@@ -22,6 +35,7 @@ export async function feed<Item>(parts: Parts<Item>, targets: Iterable<Target> |
   let read = 0;
   try {
     for await (const target of targets) {
+      source.isAwaited = false;
       const { init, event } = seedOf(target);
       const href = resolve(init.url);
       if (typeof href === "string") bus.emit("seed", { ...event, url: href });
@@ -33,6 +47,7 @@ export async function feed<Item>(parts: Parts<Item>, targets: Iterable<Target> |
       if (++read % SEEDS_A_TURN === 0) await nextTurn();
       while (!frontier.sharedId && frontier.size >= QUEUE_AHEAD && !control.ending) await room.wait(CHECK_ROOM_MS);
       if (control.ending) break;
+      source.isAwaited = true;
     }
   } catch (error) {
     control.fail(crawlError("CRAWL_START_URLS", `Reading the start URLs failed: ${messageOf(error)}`, error));
