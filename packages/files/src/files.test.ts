@@ -126,3 +126,21 @@ test("a run that is stopped still gives the items that were waiting", async () =
   const { contents, dir } = await crawl(site.origin, { plugins: [stopper] });
   expect([contents, readdirSync(dir).length]).toEqual([["A", null], 2]);
 });
+
+test("once the quota of items is met, the files of the items over it are left", async () => {
+  const cdn = await serve({ "*": png("A") });
+  const site = await serve({ "*": ({ url }) => JSON.stringify(times(10, (n) => `${cdn.origin}${url}/${n}.png`)) });
+  const { contents } = await crawl(
+    times(20, (n) => `${site.origin}/${n}`),
+    { plugins: [limits({ maxItems: 2 })] },
+  );
+  expect([contents, cdn.hits.length < 40]).toEqual([["A", "A"], true]);
+});
+
+test("items are given though their page's host is refused while they wait", async () => {
+  const cdn = await serve({ "/a.png": png("A") });
+  const site = await serve({ "/": `["${cdn.origin}/a.png"]` });
+  const isDown = ({ url }) => url.startsWith(site.origin) && cdn.hits.length > 0;
+  const fetch = (request, next) => (isDown(request) ? Promise.reject(new Error("down")) : next(request));
+  expect((await crawl(site.origin, { plugins: [{ name: "down", stage: "guard", fetch }] })).contents).toEqual(["A"]);
+});

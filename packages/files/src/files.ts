@@ -1,4 +1,4 @@
-import type { Plugin } from "@crawl/core";
+import type { Plugin, Request, Response } from "@crawl/core";
 import { fileOf } from "./download.ts";
 import { asDownload, Downloader, HAD } from "./downloader.ts";
 import { Folder } from "./folder/folder.ts";
@@ -17,6 +17,9 @@ export interface FilesOptions {
 }
 
 const optionError = (message: string): Error => Object.assign(new Error(message), { code: "CRAWL_BAD_OPTION" });
+
+/** The request that carries waiting items is never sent. */
+const emptyAnswer = ({ url }: Request): Response => ({ url, status: 204, headers: {}, body: new Uint8Array() });
 
 /**
  * Saves the files that `download` asks for, and those of requests with `download: true`. It takes a page's items until
@@ -46,11 +49,12 @@ export function files<Item = unknown>(options: FilesOptions): Plugin<Item> {
       return {
         handlers: { [HANDLER]: (page) => waiting.release(page) },
         async fetch(request, next) {
-          if (request.handler === HANDLER)
-            return { url: request.url, status: 204, headers: {}, body: new Uint8Array() };
+          if (request.handler === HANDLER) return emptyAnswer(request);
           const file = request.download && fileOf(request);
           return file ? downloader.fetch(request, file, next) : next(request);
         },
+        // An outer guard may refuse the page's host by now, which is nothing to items that were read already.
+        recover: (_, request) => (request.handler === HANDLER ? emptyAnswer(request) : undefined),
         extract: (page, harvest) => waiting.hold(page, harvest),
         conclude: ({ completed }) => (completed ? [] : waiting.rest()),
         dispose: () => folder.close(),

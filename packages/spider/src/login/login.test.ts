@@ -129,6 +129,14 @@ test("an incremental crawl reports no change for a lapse", async () => {
 
 test("workers sign in side by side", async () => {
   const [site, { url }] = [await serveMembers({ lasts: 6 }), await startRedis()];
+  // All get the form at once, each with a cookie that its token depends on.
+  const form = site.routes["/login"];
+  const waiting = [];
+  site.routes["/login"] = async () => {
+    if (site.hitsOn("/login").length <= 3)
+      await new Promise((go) => waiting.push(go) === 3 && waiting.map((each) => each()));
+    return form();
+  };
   const runs = await Promise.all(times(3, () => start(site, { redis: { url, job: "members" } })));
   expect([pathsOf(runs.flatMap(({ items }) => items)), runs.flatMap(({ failure }) => failure ?? [])]).toEqual([
     PAGES,
