@@ -42,6 +42,10 @@ export class Attempt {
     if (typeof returned === "string") this.#wire.loginPages.add(this.#resolve(returned));
     if (this.last && this.last !== submitted && [401, 403].includes(this.last.status))
       throw new Error(`${withoutQuery(this.last.url)} answered HTTP ${this.last.status}`);
+  }
+
+  /** Gives the cookies of the stand-in session, if there was one, to the crawl's own. */
+  async handOver(): Promise<void> {
     for (const { request, response } of this.#standIn ? this.#hops : []) {
       const [meta, cookies] = [{}, response.headers["set-cookie"]];
       if (!cookies || request.session !== this.#standIn) continue;

@@ -132,10 +132,14 @@ test("workers sign in side by side", async () => {
   // All get the form at once, each with a cookie that its token depends on.
   const form = site.routes["/login"];
   const waiting = [];
-  site.routes["/login"] = async () => {
-    if (site.hitsOn("/login").length <= 3)
-      await new Promise((go) => waiting.push(go) === 3 && waiting.map((each) => each()));
-    return form();
+  site.routes["/login"] = () => {
+    const { headers, body } = form();
+    const location = `/login?n=${site.hits.length}`;
+    site.routes[location] = async () => {
+      if (waiting.length < 3) await new Promise((go) => waiting.push(go) === 3 && waiting.map((each) => each()));
+      return body;
+    };
+    return { status: 302, headers: { ...headers, location } };
   };
   const runs = await Promise.all(times(3, () => start(site, { redis: { url, job: "members" } })));
   expect([pathsOf(runs.flatMap(({ items }) => items)), runs.flatMap(({ failure }) => failure ?? [])]).toEqual([

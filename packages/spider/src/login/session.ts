@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context, Fetched, Next, Request } from "@crawl/core";
 import { Attempt } from "./attempt.ts";
+import { Generation } from "./generation.ts";
 import type { LoginSession } from "./options.ts";
 import type { Wire } from "./wire.ts";
 
-/** Log-ins that one page may cause. */
+/** Log-ins that one page may cause. Past this limit or the next, a lapse is believed only of a page that was open. */
 const FOR_A_PAGE = 2;
-/** Log-ins in a row that open no page. After them, a lapse is believed only of a page that used to be open. */
+/** Log-ins in a row that open no page. */
 const IN_VAIN = 4;
 
 /** In a repeated request's `meta`: how many log-ins it has caused. */
@@ -25,6 +26,7 @@ export class Session {
   readonly #context: Context;
   readonly #wire: Wire;
   readonly #settings: Settings;
+  readonly #generation: Generation;
   #attempt: Attempt | undefined;
   #signingIn: Promise<void> | undefined;
   #inVain = 0;
@@ -33,6 +35,7 @@ export class Session {
   constructor(context: Context, wire: Wire, settings: Settings) {
     this.#context = context;
     this.#wire = wire;
+    this.#generation = new Generation(context);
     this.#settings = settings;
   }
 
@@ -48,7 +51,9 @@ export class Session {
     if (request.session) return next(request);
     // A request that waited would start along with all the others, whatever the host's delay.
     if (this.#signingIn) return this.#signingIn.then(() => ({ requeue: request }));
-    const { logins } = this.#wire;
+    const generation = await this.#generation.current();
+    const isOutdated = async (): Promise<boolean> => generation !== (await this.#generation.current());
+    this.#wire.outdated.set(request.meta, isOutdated);
     const { loginsCaused } = request.meta as Repeated;
     // A cache would replay the redirect to the log-in page, but replays nothing to a retry.
     const fetched = await next(loginsCaused === undefined ? request : { ...request, retried: request.retried || 1 });
@@ -59,27 +64,28 @@ export class Session {
       }
       return fetched;
     }
-    const isNews = (): boolean => logins === this.#wire.logins;
-    const isWorthIt =
-      !isNews() || ((loginsCaused ?? 0) < FOR_A_PAGE && (this.#inVain < IN_VAIN || (await this.#hasLapsed())));
+    const mayCause = (loginsCaused ?? 0) < FOR_A_PAGE && this.#inVain < IN_VAIN;
+    const isWorthIt = mayCause || (!(await isOutdated()) && (await this.#hasLapsed()));
+    if ((await isOutdated()) || this.#signingIn) return { requeue: repeat(request, loginsCaused ?? 0) };
     if (!isWorthIt) return this.#giveUp(request, fetched);
-    const causes = isNews();
-    if (causes) {
-      this.#inVain++;
-      this.#context.logger.info(`${request.url} asks for the log-in, so the crawl signs in again.`);
-      await this.signIn();
-    }
-    return { requeue: repeat(request, (loginsCaused ?? 0) + Number(causes)) };
+    this.#inVain++;
+    this.#context.logger.info(`${request.url} asks for the log-in, so the crawl signs in again.`);
+    await this.signIn();
+    return { requeue: repeat(request, (loginsCaused ?? 0) + 1) };
   }
 
   async #tryToSignIn(): Promise<void> {
     const { script, retries, retryDelayMs } = this.#settings;
     const { signal, stop } = this.#context;
-    this.#wire.logins++;
+    this.#generation.advance();
     for (let tried = 0; !signal.aborted; tried++) {
       const attempt = new Attempt(this.#context, this.#wire, this.base);
       try {
         await attempt.run(script);
+        // Other workers go on meanwhile. What they sent before the jar was complete is of the old session.
+        this.#generation.advance();
+        await attempt.handOver();
+        this.#generation.advance();
         attempt.asksAgain ??= this.#attempt?.asksAgain;
         this.#attempt = attempt;
         return;

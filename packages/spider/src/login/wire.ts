@@ -16,8 +16,8 @@ export class Wire {
   readonly exchanges = new WeakMap<RequestMeta, Exchange>();
   /** Requests that are not sent, but answered with these cookies, for the jar to take. */
   readonly handovers = new WeakMap<RequestMeta, string>();
-  /** How many log-ins have begun. */
-  logins = 0;
+  /** For each of the crawl's requests, a way to ask whether a log-in has begun since it did. */
+  readonly outdated = new WeakMap<RequestMeta, () => Promise<boolean>>();
   readonly #sessionCookies = new Set<string>();
   readonly #delayMs: number;
   #lastSentAt = -Infinity;
@@ -34,7 +34,6 @@ export class Wire {
       if (cookies) return { url: request.url, status: 204, headers: { "set-cookie": cookies }, body: new Uint8Array() };
       const exchange = this.exchanges.get(request.meta);
       if (exchange) await this.#beforeSending(request, signal);
-      const { logins } = this;
       const response = await next(request);
       if (!("status" in response)) return response;
       const lines = response.headers["set-cookie"]?.split("\n") ?? [];
@@ -44,7 +43,8 @@ export class Wire {
         return response;
       }
       // An answer from the cache, which has no latency, or to a request from before the log-in, is of another session.
-      if (lines.length === 0 || (logins === this.logins && response.latencyMs !== undefined)) return response;
+      if (lines.length === 0 || (response.latencyMs !== undefined && !(await this.outdated.get(request.meta)?.())))
+        return response;
       const kept = lines.filter((line) => !this.#sessionCookies.has(nameOf(line)));
       return { ...response, headers: { ...response.headers, "set-cookie": kept.join("\n") || undefined } };
     },
