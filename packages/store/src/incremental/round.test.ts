@@ -29,12 +29,13 @@ test.each([
   expect(await changesOf(await watchedSite({ ...routes }), 4, limit)).toEqual(ALL);
 });
 
-test("wherever a round stands, the next runs find every edit", async () => {
-  const watched = await watchedSite({ ...HUB });
-  await changesOf(watched, 2, { maxPages: 6 });
-  await watched.again({}, { maxPages: 7 });
+test("the next round keeps the order of the last, so no edit waits longer than one", async () => {
+  const watched = await watchedSite({ ...HUB }, { concurrency: 1 });
+  await watched.again({}, { maxPages: 15 });
+  // Time for what was postponed to reach the disk, where it is sorted.
+  await watched.again({}, { maxPages: 15, delayMs: 60 });
   Object.assign(watched.site.routes, { "/": html("New", ...PAGES), ...others("New") });
-  expect(await changesOf(watched, 4, { maxPages: 6 })).toEqual(ALL);
+  expect(await changesOf(watched, 3, { maxPages: 7 })).toEqual(ALL);
 });
 
 test("a run that completes has checked every page, though the one before met a limit", async () => {

@@ -63,10 +63,15 @@ export class Round {
     this.#note(request, hops);
   }
 
-  postpone(request: Request): void {
+  /** The store gives keys in order, so what was checked longest ago will be queued first. */
+  postpone(request: Request, checkedAt = Date.now()): void {
     const { redirects: _redirects, retried: _retried, ...first } = request;
     const again = { ...linkOf(first), depth: request.depth, from: request.from, dedupe: false };
-    this.#context.storage.set(POSTPONED + this.#context.keyOf(request), again, request);
+    this.#context.storage.set(
+      `${POSTPONED}${new Date(checkedAt).toISOString()} ${this.#context.keyOf(request)}`,
+      again,
+      request,
+    );
   }
 
   /** Leaves the rest of the round to the next run. */

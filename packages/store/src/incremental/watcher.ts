@@ -43,7 +43,7 @@ export class Watcher {
     const isGet = (request.method ?? "GET") === "GET";
     if (isGet && isVouchedFor(request, memory, maxAgeMs)) return this.#passBy(request, memory, UNCHANGED);
     if (round.hasChecked(memory)) {
-      round.postpone(request);
+      round.postpone(request, memory.checkedAt);
       return this.#passBy(request, memory, { skip: POSTPONED, satisfied: true });
     }
     if (!isGet) return next(request);
