@@ -1,7 +1,7 @@
+import { validateHeaderName, validateHeaderValue } from "node:http";
 import type { Extension, Request } from "@crawl/core";
 import manifest from "../package.json" with { type: "json" };
 import { httpError } from "./errors.ts";
-import { faultOf } from "./protocol/fields.ts";
 import { isCredential, Seeds } from "./trust.ts";
 
 export interface HeaderOptions {
@@ -62,8 +62,12 @@ const lowerCased = (named: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.entries(named).map(([name, value]) => [name.toLowerCase(), value]));
 
 function checkHeader(name: string, value: string): void {
-  const fault = faultOf(name, value);
-  if (fault) throw httpError("CRAWL_BAD_OPTION", `The header cannot be sent: ${fault}.`);
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  } catch (error) {
+    throw httpError("CRAWL_BAD_OPTION", `The header "${name}" cannot be sent: ${(error as Error).message}`);
+  }
 }
 
 /** The policy strict-origin-when-cross-origin. */

@@ -3,7 +3,6 @@ import type { Socket } from "node:net";
 import type { ConnectionOptions, TLSSocket } from "node:tls";
 import { abandoned, codeOf, cutShort, httpError } from "../errors.ts";
 import type { Connection } from "../protocol/connection.ts";
-import { Http1 } from "../protocol/http1.ts";
 import { hostOf, portOf } from "../url.ts";
 import type { PrivateGuard } from "./private-guard.ts";
 import { race } from "./race.ts";
@@ -34,6 +33,7 @@ export class Dialer {
   readonly #proxyResolver: Resolver;
   readonly #dialling = new Set<AbortController>();
   #securer: Promise<Securer> | undefined;
+  #http1: Promise<typeof import("../protocol/http1.ts")> | undefined;
   #isClosed = false;
 
   constructor(settings: DialSettings, guard: PrivateGuard) {
@@ -91,8 +91,11 @@ export class Dialer {
 
   async #speak(socket: Socket, { url, proxy, isForwarded }: Route): Promise<Connection> {
     const { maxHeaderBytes } = this.#settings;
-    if ((socket as TLSSocket).alpnProtocol !== "h2")
-      return new Http1(socket, maxHeaderBytes, proxy && isForwarded ? proxyHeaders(proxy) : undefined);
+    if ((socket as TLSSocket).alpnProtocol !== "h2") {
+      this.#http1 ??= import("../protocol/http1.ts");
+      const { Http1 } = await this.#http1;
+      return new Http1(socket, url.origin, maxHeaderBytes, proxy && isForwarded ? proxyHeaders(proxy) : undefined);
+    }
     const { Http2 } = await import("../protocol/http2.ts");
     if (socket.destroyed) throw cutShort("before its first byte");
     return new Http2(socket, url.origin, maxHeaderBytes);

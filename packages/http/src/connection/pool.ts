@@ -33,7 +33,7 @@ export class Pool {
     this.#closeSpare();
     const dialled = await this.#dialer.dial(route);
     const { connection, socket } = dialled;
-    this.#open.add(connection);
+    if (!socket.destroyed) this.#open.add(connection);
     socket.once("close", () => {
       this.#take(connection);
       this.#open.delete(connection);

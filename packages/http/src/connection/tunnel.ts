@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { IncomingMessage } from "node:http";
+import { type IncomingMessage, request } from "node:http";
 import type { Socket } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { httpError } from "../errors.ts";
@@ -23,8 +23,6 @@ export async function tunnel(socket: Socket, proxy: URL, target: URL): Promise<v
 }
 
 async function byConnect(socket: Socket, proxy: URL, target: URL): Promise<void> {
-  const { request } = await import("node:http");
-  if (socket.destroyed) throw new Error("it closed the connection");
   const path = `${target.hostname}:${portOf(target)}`;
   const asked = request({
     method: "CONNECT",

@@ -19,14 +19,9 @@ export interface Receiver {
 export interface Connection {
   /** Whether it can take another request. */
   readonly isOpen: boolean;
-  /** Throws if the message cannot be sent. */
   send(message: Message, receiver: Receiver): void;
   /** Makes the server wait, until `resume` or the end of the reply. */
   pause(): void;
   resume(): void;
   close(): void;
 }
-
-/** Servers answer 411 to a POST with no Content-Length, even if it is empty. */
-export const lengthToSend = ({ method, body }: Message): number | undefined =>
-  body || /^(?:POST|PUT|PATCH|QUERY|PROP\w+)$/.test(method) ? Buffer.byteLength(body ?? "") : undefined;

@@ -1,81 +1,81 @@
 import type { Socket } from "node:net";
-import { cutShort } from "../errors.ts";
+import type { Client, Dispatcher } from "undici";
+// @ts-expect-error It has no types here. undici's main entry also loads fetch and WebSocket, in four times the time.
+import UntypedClient from "undici/lib/dispatcher/client.js";
+import { codeOf, cutShort, malformed } from "../errors.ts";
 import { pathOf } from "../url.ts";
-import { type Connection, lengthToSend, type Message, type Receiver } from "./connection.ts";
-import { ReplyReader } from "./reply-reader.ts";
+import type { Connection, Message, Receiver } from "./connection.ts";
+import { joinFields } from "./fields.ts";
+import { Mender } from "./mender.ts";
 
-/** HTTP/1.1, on a socket that is already open. */
+/** HTTP/1.1, spoken by undici on a socket that is already open. */
 export class Http1 implements Connection {
   readonly #socket: Socket;
-  readonly #maxHeaderBytes: number;
+  readonly #mender: Mender;
+  readonly #client: Client;
   readonly #proxyHeaders: Record<string, string> | undefined;
-  #awaited: { reader: ReplyReader; receiver: Receiver } | undefined;
+  #controller: Dispatcher.DispatchController | undefined;
 
   /** With `proxyHeaders`, the socket leads to a proxy that takes requests for any origin. */
-  constructor(socket: Socket, maxHeaderBytes: number, proxyHeaders?: Record<string, string>) {
+  constructor(socket: Socket, origin: string, maxHeaderBytes: number, proxyHeaders?: Record<string, string>) {
     this.#socket = socket;
-    this.#maxHeaderBytes = maxHeaderBytes;
+    this.#mender = new Mender(socket, maxHeaderBytes);
     this.#proxyHeaders = proxyHeaders;
-    socket
-      .on("data", (bytes: Buffer) => this.#read(bytes))
-      .on("end", () => this.#end(this.#awaited?.reader.end()))
-      .on("error", (error) => this.#end(error))
-      .on("close", () => this.#awaited && this.#end(cutShort("the connection was closed")))
-      .resume();
+    this.#client = new (UntypedClient as typeof Client)(origin, {
+      // The mender has judged the size already, and escaping may triple it.
+      maxHeaderSize: Math.min(Math.ceil(3 * maxHeaderBytes), 2 ** 31),
+      // Each exchange keeps its own time.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      // undici asks again if the socket closes under a waiting request. It must not get its answer synchronously.
+      connect: (_, callback) =>
+        queueMicrotask(() => (this.isOpen ? callback(null, socket) : callback(cutShort("other side closed"), null))),
+    });
   }
 
   get isOpen(): boolean {
     return !this.#socket.destroyed;
   }
 
-  send(message: Message, receiver: Receiver): void {
-    if (!this.isOpen) throw cutShort("before its first byte");
-    this.#awaited = { reader: new ReplyReader(message.method, this.#maxHeaderBytes, receiver), receiver };
-    const head = headOf(message, this.#proxyHeaders);
-    if (message.body) this.#socket.write(Buffer.concat([Buffer.from(head, "latin1"), Buffer.from(message.body)]));
-    else this.#socket.write(head, "latin1");
+  send({ url, method, headers, body }: Message, receiver: Receiver): void {
+    this.#mender.expectReply();
+    const extra = this.#proxyHeaders;
+    const request = extra
+      ? { path: url.origin + pathOf(url), method, headers: { host: url.host, ...headers, ...extra }, body }
+      : { path: pathOf(url), method, headers, body };
+    this.#client.dispatch(request, {
+      onRequestStart: (controller) => {
+        this.#controller = controller;
+      },
+      onResponseStart: (_, status, fields) => receiver.onHead(status, joinFields(fields)),
+      onResponseData: (_, chunk) => receiver.onData(chunk),
+      onResponseEnd: () => this.#end(receiver, undefined),
+      onResponseError: (_, error) => this.#end(receiver, causeOf(error)),
+    });
   }
 
   pause(): void {
-    this.#socket.pause();
+    this.#controller?.pause();
   }
 
   resume(): void {
-    this.#socket.resume();
+    this.#controller?.resume();
   }
 
   close(): void {
     this.#socket.destroy();
   }
 
-  #read(bytes: Buffer): void {
-    const reader = this.#awaited?.reader;
-    try {
-      // Bytes that nobody asked for would pass for the start of the next reply.
-      if (!reader) this.close();
-      else if (reader.read(bytes)) this.#end(undefined, reader.keepsAlive && this.#socket.writableLength === 0);
-    } catch (error) {
-      this.#end(error as Error);
-    }
-  }
-
-  #end(error: Error | undefined, keepsAlive = false): void {
-    const receiver = this.#awaited?.receiver;
-    this.#awaited = undefined;
-    if (keepsAlive) this.resume();
-    else this.close();
-    receiver?.onEnd(error);
+  #end(receiver: Receiver, error: Error | undefined): void {
+    // It holds the raw headers, and through them a whole socket buffer.
+    this.#controller = undefined;
+    receiver.onEnd(error);
   }
 }
 
-function headOf(message: Message, proxyHeaders: Record<string, string> | undefined): string {
-  const { url, method } = message;
-  const headers = proxyHeaders ? { ...message.headers, ...proxyHeaders } : (message.headers ?? {});
-  let head = `${method} ${proxyHeaders ? url.origin : ""}${pathOf(url)} HTTP/1.1\r\n`;
-  head += `host: ${headers.host ?? url.host}\r\nconnection: ${headers.connection ?? "keep-alive"}\r\n`;
-  for (const name in headers) if (!WRITTEN_APART.has(name)) head += `${name}: ${headers[name]}\r\n`;
-  const length = lengthToSend(message);
-  return length === undefined ? `${head}\r\n` : `${head}content-length: ${length}\r\n\r\n`;
+function causeOf(error: Error): Error {
+  if (/^UND_ERR_(?:SOCKET|INFO|RES_CONTENT_LENGTH_MISMATCH)$/.test(codeOf(error))) return cutShort(error.message);
+  if (error.name !== "HTTPParserError") return error;
+  // The mender has respelt all else, so the parser can only meet an early end or a chunk that made no sense.
+  return /EOF/.test(error.message) ? cutShort("other side closed") : malformed("a chunk's size is wrong");
 }
-
-const WRITTEN_APART = new Set(["host", "connection", "content-length", "transfer-encoding"]);

@@ -6,18 +6,16 @@ import {
   type OutgoingHttpHeaders,
 } from "node:http2";
 import type { Socket } from "node:net";
-import type { Response } from "@crawl/core";
 import { cutShort, httpError } from "../errors.ts";
 import { pathOf } from "../url.ts";
-import { type Connection, lengthToSend, type Message, type Receiver } from "./connection.ts";
-import { addField } from "./fields.ts";
-import { hasNoBody } from "./head.ts";
+import type { Connection, Message, Receiver } from "./connection.ts";
+import { joinFields } from "./fields.ts";
 
 const WINDOW_BYTES = 512 * 1024;
 /** RFC 9113, 8.2.2, forbids all but the last, which is worked out from the body. */
 const LEFT_OUT = /^(?:host|connection|keep-alive|proxy-connection|transfer-encoding|upgrade|content-length)$/;
 
-/** HTTP/2, by Node's own client. */
+/** HTTP/2, by Node's own client: undici's answers a graceful GOAWAY by dropping the reply that is on its way. */
 export class Http2 implements Connection {
   readonly #session: ClientHttp2Session;
   #stream: ClientHttp2Stream | undefined;
@@ -50,8 +48,8 @@ export class Http2 implements Connection {
     let failure: Error | undefined;
     stream.on("response", (headers, _flags, raw?: string[]) => {
       status = Number(headers[":status"]);
-      if (!hasNoBody(message.method, status)) declared = Number(headers["content-length"]);
-      receiver.onHead(status, fieldsOf(raw ?? []));
+      if (message.method !== "HEAD" && status !== 204 && status !== 304) declared = Number(headers["content-length"]);
+      receiver.onHead(status, joinFields(grouped(raw ?? [])));
     });
     stream.on("data", (chunk: Buffer) => {
       received += chunk.length;
@@ -86,20 +84,19 @@ export class Http2 implements Connection {
 
 const refused = (): Error => httpError("REFUSED_STREAM", "REFUSED_STREAM");
 
-function headersOf(message: Message): OutgoingHttpHeaders {
-  const { url, method, headers = {} } = message;
+function headersOf({ url, method, headers = {}, body }: Message): OutgoingHttpHeaders {
   const sent: OutgoingHttpHeaders = { ":method": method, ":authority": headers.host ?? url.host, ":path": pathOf(url) };
   for (const [name, value] of Object.entries(headers)) if (!LEFT_OUT.test(name)) sent[name] = value;
-  sent["content-length"] = lengthToSend(message);
+  if (body) sent["content-length"] = Buffer.byteLength(body);
   return sent;
 }
 
 /** From the raw list, since Node's own object keeps only the first of two Content-Types. */
-function fieldsOf(raw: string[]): Response["headers"] {
-  const headers = {};
+function grouped(raw: string[]): Record<string, string[]> {
+  const fields = new Map<string, string[]>();
   for (let at = 0; at < raw.length; at += 2) {
     const [name = "", value = ""] = raw.slice(at, at + 2);
-    if (!name.startsWith(":")) addField(headers, name, value);
+    if (!name.startsWith(":") && !fields.get(name)?.push(value)) fields.set(name, [value]);
   }
-  return headers;
+  return Object.fromEntries(fields);
 }

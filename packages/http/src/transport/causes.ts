@@ -36,6 +36,6 @@ export function explain(error: unknown): unknown {
     const advice = TLS_ADVICE.find(([codes]) => codes.test(code))?.[1];
     return httpError(code, `TLS failed (${detail})${advice ? `. ${advice}` : ""}`, error);
   }
-  if (code && !code.startsWith("ERR_")) return error;
+  if (code && !/^(?:ERR_|UND_ERR_(?:INVALID_ARG|REQ_|NOT_SUPPORTED))/.test(code)) return error;
   return refusal("CRAWL_BAD_REQUEST", `The request could not be sent (${detail})`, error);
 }

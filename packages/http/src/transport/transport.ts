@@ -10,7 +10,6 @@ import { routeOf } from "../connection/route.ts";
 import { proxyRefusal } from "../connection/tunnel.ts";
 import { checkAtLeast, refusal } from "../errors.ts";
 import type { Message } from "../protocol/connection.ts";
-import { faultOf, isToken } from "../protocol/fields.ts";
 import { basicOf } from "../trust.ts";
 import { hostOf } from "../url.ts";
 import { MAX_BYTES } from "./body.ts";
@@ -95,9 +94,6 @@ function rethrow(error: unknown): never {
 }
 
 function messageOf({ url: href, method = "GET", headers, body }: Request): Message {
-  let fault = isToken(method) ? undefined : `"${method}" is not a method`;
-  for (const name in headers) fault ??= faultOf(name, headers[name] as string);
-  if (fault) throw refusal("CRAWL_BAD_REQUEST", `The request could not be sent: ${fault}`);
   const url = new URL(href);
   const authorization = basicOf(url);
   return { url, method, headers: authorization ? { authorization, ...headers } : headers, body };
