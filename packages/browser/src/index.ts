@@ -27,8 +27,8 @@ export function browser(options: BrowserOptions = {}): Extension {
     name: "browser",
     stage: "render",
     requestOptions: ["render"],
-    admit: (request) =>
-      isRendered(request) ? withRoute({ ...request, render: written(request, settings) }) : undefined,
+    admit: (request, page) =>
+      isRendered(request) ? withRoute({ ...request, render: written(request, settings) }, page) : undefined,
     async setup(context) {
       for (const name of Object.keys(options))
         if (!(name in settings)) context.logger.warn(`The browser has no option "${name}".`);
@@ -40,9 +40,9 @@ export function browser(options: BrowserOptions = {}): Extension {
       if (settings.all) (await renderer()).checkInstalled();
       return {
         fetch(request, next) {
-          if (request.auxiliary && loading) return loading.then((loaded) => next(loaded.withPageCookies(request)));
+          if (request.auxiliary && loading) return loading.then((loaded) => next(loaded.finish(request)));
           if (request.stream || !isRendered(request)) return next(request);
-          return renderer().then((loaded) => loaded.fetch(unconditional(request), next));
+          return renderer().then((loaded) => loaded.fetch(request, next));
         },
         dispose: () => loading?.then((loaded) => loaded.close()),
       };
@@ -54,10 +54,4 @@ export function browser(options: BrowserOptions = {}): Extension {
 function written({ render }: Request, { waitFor, action, click, scroll }: Settings): Request["render"] {
   if (action || click || scroll) return { waitFor, action, click, scroll, ...(typeof render === "object" && render) };
   return render ?? (waitFor ? { waitFor } : true);
-}
-
-/** A rendered page can change while the document that the server sends does not, so a 304 would say nothing. */
-function unconditional(request: Request): Request {
-  const { "if-none-match": etag, "if-modified-since": since, ...headers } = request.headers ?? {};
-  return etag || since ? { ...request, headers } : request;
 }

@@ -1,34 +1,15 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import { crawlWith } from "../../../test/engine.ts";
 import { describeWith } from "../../../test/programs.ts";
 import { serveProxy } from "../../../test/proxy.ts";
-import { listen, onCleanup, pathsOf, redirectTo, serve, times } from "../../../test/support.ts";
+import { following, render, running, shown, typed } from "../../../test/render.ts";
+import { listen, onCleanup, pathsOf, redirectTo, scratch, serve, times } from "../../../test/support.ts";
 import { browser } from "./index.ts";
 
-const parse = ({ url, body, headers }) => ({ url, headers, text: Buffer.from(body).toString() });
-const following = (...steps) => ({
-  parse(page) {
-    page.follow(steps.shift());
-    return parse(page);
-  },
-});
-const render = (urls, options, { plugins = [], ...http } = {}) =>
-  crawlWith(urls, { handlers: { parse }, plugins: [browser({ all: true, ...options }), ...plugins], ...http });
-const running = (code) =>
-  `<!doctype html><body><script>const show = (text) => document.body.append("[" + text + "]"); ${code}</script>`;
-const shown = ({ text }) =>
-  Array.from(
-    text
-      .split("</script>")
-      .at(-1)
-      .matchAll(/\[(.*?)\]/g),
-    (match) => match[1],
-  );
-const typed = (type, body, headers) => ({ headers: { "content-type": type, ...headers }, body });
 const asked = (site) => site.hits.map((hit) => hit.path).sort();
 
 describeWith("chromium")("rendering", () => {
@@ -125,6 +106,51 @@ describeWith("chromium")("rendering", () => {
     const { items, stats } = await render(urls, {}, { plugins: [guard], maxRedirects: 1 });
     expect(pathsOf(items)).toEqual(["/a", "/b?q=1", "/c", "/push"]);
     expect([site.hitsOn("/private"), stats.failures]).toEqual([[], { CRAWL_TOO_MANY_REDIRECTS: 1 }]);
+  });
+
+  test("a form that a script posts is posted, past the guards and with its cookies, and a cache replays it", async () => {
+    const form = (action) =>
+      `<form method="post" action="${action}"><input name="q" value="é &"></form>${running("document.forms[0].submit()")}`;
+    const echo = async (request) =>
+      `[${request.headers["content-type"]}][${await text(request)}][${request.headers.cookie}][${request.headers.origin}]`;
+    const site = await serve({
+      "/self": (request) =>
+        request.method === "POST" ? echo(request) : typed("text/html", form(""), { "set-cookie": "t=1" }),
+      "/moves": form("/moved"),
+      "/moved": redirectTo("/end"),
+      "/end": ({ method }) => `[${method}]`,
+      "/guarded": form("/private"),
+    });
+    const guard = {
+      name: "guard",
+      stage: "guard",
+      fetch: async (request, next) => (request.url.endsWith("/private") ? { skip: "no" } : next(request)),
+    };
+    const options = { plugins: [guard], cacheDir: scratch("cache") };
+    const urls = ["/self", "/moves", "/guarded"].map((path) => site.origin + path);
+    const expected = [["GET"], ["application/x-www-form-urlencoded", "q=%C3%A9+%26", "t=1", site.origin]];
+    for (let run = 0; run < 2; run++) {
+      const { items, warnings } = await render(urls, {}, options);
+      expect([items.map(shown).sort(), warnings]).toEqual([expected, []]);
+    }
+    expect(asked(site)).toEqual(["/end", "/guarded", "/moved", "/moves", "/self", "/self"]);
+  });
+
+  test("open shadow roots are read in the order in which they are shown, and can be waited for", async () => {
+    const site = await serve({
+      "/": `<x-card title=" </"><i slot="none">unused</i><u slot="b">1 &lt; 2</u>light</x-card><p id="closed"></p><script>
+        const root = document.querySelector("x-card").attachShadow({ mode: "open" });
+        root.innerHTML = '<style>b {}</style><h2><slot></slot></h2><div></div><slot name="c">fallback</slot>';
+        document.querySelector("#closed").attachShadow({ mode: "closed" }).innerHTML = "secret";
+        setTimeout(() => {
+          root.querySelector("div").innerHTML = '<slot name="b"></slot>';
+          root.querySelector("div").attachShadow({ mode: "open" }).innerHTML = "<b><slot></slot></b>";
+        }, 700)</script>`,
+    });
+    const { items } = await render([site.origin], { waitFor: "x-card b" });
+    expect(/<x-card.*?">(.*)<script>/s.exec(items[0].text)[1]).toBe(
+      '<h2>light</h2><div><b><u slot="b">1 &lt; 2</u></b></div>fallback<i slot="none">unused</i></x-card><p id="closed"></p>',
+    );
   });
 
   test("a script that sets a cookie and reloads gets in, and no other session does", async () => {
@@ -247,8 +273,11 @@ test("only the HTML pages that ask for it need a browser", async () => {
 
 test("a missing browser or a bad option is an error before the first request", async () => {
   const site = await serve({});
-  await expect(render([site.origin], { executablePath: "no-such-browser" })).rejects.toThrow(/Install Chromium/);
+  await expect(render([site.origin], { executablePath: "no-such-browser" })).rejects.toThrow(
+    /Install Chromium.*--browser-path/,
+  );
   expect(site.hits).toEqual([]);
+  expect(() => browser({ action: "a", actions: { b() {} } })).toThrow(/actions \(b\), not "a"/);
   expect(() => browser({ poolSize: 0 })).toThrow(/poolSize must be/);
   expect(() => browser({ block: ["images"] })).toThrow(/block must be .*image, font/);
 });

@@ -24,7 +24,7 @@ export class Renderer {
 
   async fetch(request: Request, next: Next): Promise<Fetched> {
     const steps = stepsOf(request, this.#shared.settings);
-    const fetched = await next(request);
+    const fetched = await next(unconditional(request));
     if (!("status" in fetched) || !isPage(fetched)) return fetched;
     const render = new Render(this.#shared, request, fetched, steps);
     // The handler need not wait for the tab to be cleared, but the next page does.
@@ -38,10 +38,10 @@ export class Renderer {
     });
   }
 
-  /** The jar's values win in the stage before this one, but those of a page that is still open are newer. */
-  withPageCookies(request: Request): Request {
-    const cookie = this.#shared.fixes.get(request.meta)?.(request.headers?.cookie);
-    return cookie ? { ...request, headers: { ...request.headers, cookie } } : request;
+  /** Has the last word on the headers of a page's subrequest. */
+  finish(request: Request): Request {
+    const headers = this.#shared.fixes.get(request.meta)?.(request.headers ?? {});
+    return headers ? { ...request, headers } : request;
   }
 
   close(): Promise<void> {
@@ -51,3 +51,9 @@ export class Renderer {
 
 const isPage = (response: Response): boolean =>
   response.status >= 200 && response.status < 300 && response.body.length > 0 && isHtml(response);
+
+/** A rendered page can change while the document that the server sends does not, so a 304 would say nothing. */
+function unconditional(request: Request): Request {
+  const { "if-none-match": etag, "if-modified-since": since, ...headers } = request.headers ?? {};
+  return etag || since ? { ...request, headers } : request;
+}

@@ -51,7 +51,7 @@ export class Tab {
   /** Leaves nothing of a page but the scripts and styles that the browser may use again. */
   async clear(url: string): Promise<void> {
     // First, since a page may write to its storage until it has gone.
-    await this.page.goto("about:blank", { waitUntil: "commit", timeout: 0 });
+    await this.page.goto("about:blank", { timeout: 0 });
     await Promise.all([
       this.session.send("Storage.clearDataForOrigin", { origin: new URL(url).origin, storageTypes: "all" }),
       this.session.send("Page.resetNavigationHistory"),

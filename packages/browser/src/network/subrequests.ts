@@ -15,8 +15,8 @@ export interface Asked {
   postDataEntries?: { bytes?: string }[];
 }
 
-/** For each subrequest, known by its `meta`: the Cookie header to send, given the one that the jar made. */
-export type CookieFixes = WeakMap<RequestMeta, (fromJar: string | undefined) => string>;
+/** For each subrequest, known by its `meta`: the headers to send, given those that the other plugins have made. */
+export type HeaderFixes = WeakMap<RequestMeta, (prepared: Record<string, string>) => Record<string, string>>;
 
 /** As many as a browser sends to one host. */
 const IN_FLIGHT = 6;
@@ -38,11 +38,11 @@ export class Subrequests {
   readonly #page: Request;
   readonly #context: Context;
   readonly #cookies: PageCookies;
-  readonly #fixes: CookieFixes;
+  readonly #fixes: HeaderFixes;
   #lastEndedAt = 0;
   #isClosed = false;
 
-  constructor(page: Request, context: Context, cookies: PageCookies, fixes: CookieFixes) {
+  constructor(page: Request, context: Context, cookies: PageCookies, fixes: HeaderFixes) {
     this.#page = page;
     this.#context = context;
     this.#cookies = cookies;
@@ -81,7 +81,12 @@ export class Subrequests {
     );
     const inherited = new URL(url).origin === new URL(from).origin ? sharedHeaders(this.#page) : {};
     const meta = {};
-    this.#fixes.set(meta, (fromJar) => this.#cookies.header(fromJar, own.cookie));
+    this.#fixes.set(meta, (prepared) => {
+      // The jar's cookies have won so far, but the open page's are newer. Only its own script may set a condition.
+      const cookie = this.#cookies.header(prepared.cookie, own.cookie);
+      const headers = Object.entries(prepared).filter(([name]) => !name.startsWith("if-") || name in own);
+      return { ...Object.fromEntries(headers), ...(cookie && { cookie }) };
+    });
     const response = await this.#context.fetch({
       url,
       method,

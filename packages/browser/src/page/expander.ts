@@ -1,6 +1,7 @@
 import type { Locator } from "playwright-core";
 import { browserError, firstLine } from "../errors.ts";
 import type { Asked } from "../network/subrequests.ts";
+import { bare } from "../routes.ts";
 import { type Change, Changes } from "./changes.ts";
 import type { Dom } from "./dom.ts";
 import type { Scene } from "./waiting.ts";
@@ -42,7 +43,7 @@ export class Expander {
 
   /** A step may reload the page or post a form, as a consent button does. To follow a link would lose the page. */
   mayLeave({ url, method }: Asked): boolean {
-    if (!this.#isStepping || method === "POST" || url === this.#scene.request.url.split("#")[0]) return true;
+    if (!this.#isStepping || method === "POST" || url === bare(this.#scene.request.url)) return true;
     this.#stop(`a click or scroll leads to another page, ${url}`);
     return false;
   }

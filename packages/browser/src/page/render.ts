@@ -6,7 +6,7 @@ import type { Tabs } from "../chromium/tabs.ts";
 import { browserError, firstLine } from "../errors.ts";
 import { PageCookies } from "../network/cookies.ts";
 import { without } from "../network/headers.ts";
-import { type Asked, type CookieFixes, Subrequests } from "../network/subrequests.ts";
+import { type Asked, type HeaderFixes, Subrequests } from "../network/subrequests.ts";
 import type { Settings, Steps } from "../options.ts";
 import { Reader } from "./reader.ts";
 import { displayable, redirection, rendered } from "./responses.ts";
@@ -17,7 +17,7 @@ export interface Shared {
   context: Context;
   chromium: Chromium;
   tabs: Tabs;
-  fixes: CookieFixes;
+  fixes: HeaderFixes;
 }
 
 /** One page's time in the browser. */

@@ -113,12 +113,13 @@ export class Bus<Item> {
     }
   }
 
-  admit(request: Request, page: Page | undefined): Request | Skip {
+  /** A skip has the `request` as it had become, if a hook had kept its fragment and so made it another page. */
+  admit(request: Request, page: Page | undefined): Request | (Skip & { request?: Request }) {
     let current = request;
     for (const { name, hook, context } of this.#lists.admit) {
       try {
         const answer = hook(current, page, context);
-        if (answer && "skip" in answer) return answer;
+        if (answer && "skip" in answer) return current.url.includes("#") ? { ...answer, request: current } : answer;
         current = answer ?? current;
       } catch (error) {
         throw blame(name, "admit", error);

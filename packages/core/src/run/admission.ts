@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Bus } from "../bus/bus.ts";
 import type { Frontier, Offer } from "../contract/frontier.ts";
-import type { Page, Skip } from "../contract/page.ts";
+import type { Page } from "../contract/page.ts";
 import type { Request, RequestInit } from "../contract/request.ts";
 import { merge } from "../merge.ts";
 import { isSource } from "../roles.ts";
@@ -22,7 +22,7 @@ export interface Intake<Item> {
 }
 
 /** Runs the `admit` hooks. One that rewrites the URL need not spell it properly. */
-export function admit<Item>(bus: Bus<Item>, request: Request, page?: Page): Request | Skip {
+export function admit<Item>(bus: Bus<Item>, request: Request, page?: Page): ReturnType<Bus<Item>["admit"]> {
   const { url } = request;
   const verdict = bus.admit(request, page);
   if ("skip" in verdict) return verdict;
@@ -70,7 +70,8 @@ export class Batch<Item> {
     if (parent && isSource(parent) && startPages.size > 0) keepStart(request, startPages.get(keyOf(request)));
     checkRequest(request);
     const verdict = admit(bus, request, page);
-    if ("skip" in verdict) return void this.#skip(url, keyOf(request), verdict.skip, from);
+    if ("skip" in verdict)
+      return void this.#skip(verdict.request?.url ?? url, keyOf(verdict.request ?? request), verdict.skip, from);
     verdict.id = init.dedupe === false ? this.#uniqueId(verdict) : keyOf(verdict);
     this.requests.push(verdict);
     return verdict;

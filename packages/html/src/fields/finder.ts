@@ -29,7 +29,8 @@ function selectorFinder(selector: string, parser: Parser | undefined): Finder {
   const isCss = !isXPath(selector);
 
   function inPage(tree: Tree, enough: number): Match[] {
-    const matches = query(tree, [tree.root], {}, enough);
+    // The root element costs a search of the whole page for more of its attributes.
+    const matches = query(tree, [seesPage ? tree.node(tree.at(0) as Slot) : tree.root], {}, enough);
     if (!isTitle || !matches.some((match) => isInSvg(tree, match))) return matches;
     return query(tree, [tree.root], {}).filter((match) => !isInSvg(tree, match));
   }

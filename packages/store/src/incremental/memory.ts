@@ -42,7 +42,8 @@ export class Memories {
   async recall(request: Request): Promise<Memory | undefined> {
     const { lasting, keyOf } = this.#context;
     const memory = await lasting.get<Memory>(PAGE + keyOf(request));
-    if (memory || request.sameAs === undefined) return memory;
+    // A route's URL has the key of the page that it is in, whose memory is not the route's.
+    if (memory || request.sameAs === undefined || request.url.includes("#")) return memory;
     // A crawl that did not ignore any parameters knew the page by its whole URL.
     const wholeKey = PAGE + keyOf({ ...request, sameAs: undefined });
     const older = await lasting.get<Memory>(wholeKey);
