@@ -84,7 +84,7 @@ test("a handler's stack is shown once, and its errors are counted by line", asyn
 });
 
 test("a link that is followed too late is warned of", async () => {
-  let follow;
+  let follow = (_href) => {};
   const late = { name: "late", idle: () => follow("/late") };
   const keep = (page) => {
     follow = page.follow;
