@@ -32,6 +32,16 @@ test("method, body, session, key and dedupe tell requests apart", async () => {
   expect(site.hits).toHaveLength(7);
 });
 
+test("a link stays in its page's session, unless it names another", async () => {
+  const site = await serve({ "*": "" });
+  function visit(page) {
+    if (page.request.depth === 0) page.follow(["/same", { url: "/other", session: "b" }]);
+    return `${new URL(page.url).pathname} ${page.request.session}`;
+  }
+  const { items } = await crawlWith({ url: site.origin, session: "a" }, { handlers: { parse: visit } });
+  expect(items.sort()).toEqual(["/ a", "/other b", "/same a"]);
+});
+
 test("higher priorities go first, and equal ones in order", async () => {
   const site = await serve({ "*": html("") });
   const starts = [0, 5, -1, 5, 1].map((priority, n) => ({ url: `${site.origin}/${n}`, priority }));

@@ -1,9 +1,10 @@
 import type { Capacity, Pace } from "../contract/frontier.ts";
-import type { ErrorHandler, Fetched, Handler, Page, Skip, SkipMeaning } from "../contract/page.ts";
+import type { ErrorHandler, Fetched, Handler, Page, Skip } from "../contract/page.ts";
 import type { Context, Events, Harvest, Hooks, Stage } from "../contract/plugin.ts";
 import type { Request } from "../contract/request.ts";
 import type { Result } from "../contract/result.ts";
 import { blame, crawlError, messageOf } from "../errors.ts";
+import { UNDECLARED_SKIPS } from "./released.ts";
 
 /** One plugin's hooks, with the context that they are called with. */
 export interface Member<Item> {
@@ -40,7 +41,7 @@ function capacityOf<Item>(all: readonly Hooks<Item>[]): Capacity {
 export class Bus<Item> {
   readonly capacity: Capacity;
   readonly #lists: { [Name in Listed]: Entry<NonNullable<Hooks<Item>[Name]>>[] };
-  readonly skipReasons = new Map<string, SkipMeaning>();
+  readonly skipReasons = new Map(Object.entries(UNDECLARED_SKIPS));
   readonly #listeners = new Map<string, Entry<Listener>[]>();
   readonly #handlers = new Map<string, Handler<Item>>();
   readonly #errorHandlers = new Map<string, ErrorHandler<Item>>();

@@ -48,6 +48,14 @@ test.each([
   expect([result.reason, result.skips]).toEqual([reason, [expect.objectContaining(meaning)]]);
 });
 
+test.each([
+  ["filtered", "completed"],
+  ["no-rule", "completed"],
+])("a plugin for version 0.1 that skips all as %s still ends as %s", async (skip, reason) => {
+  const plugin = { name: "mine", admit: () => ({ skip }) };
+  expect((await crawlWith((await threePages()).origin, { plugins: [plugin] })).reason).toBe(reason);
+});
+
 test("a plugin's counts cover earlier runs, and leave out requests that were put back", async () => {
   const [site, state] = [await threePages(), scratch()];
   const counter = {
