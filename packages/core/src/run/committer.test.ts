@@ -8,7 +8,7 @@ const wide = (count) => serve({ "/": html("Home", ...times(count, (n) => `/${n}`
 
 test("fetching stops while an exporter is behind, and goes on when it has caught up", async () => {
   const site = await wide(400);
-  let letThrough;
+  let letThrough = () => {};
   const gate = new Promise((resolve) => {
     letThrough = resolve;
   });
