@@ -14,19 +14,19 @@ import { http } from "@crawl/http";
 import { linkRules } from "@crawl/link-extractor/plugin";
 import { robots } from "@crawl/robots/plugin";
 import { sitemap } from "@crawl/sitemap/plugin";
-import { duplicatePlugins } from "./duplicates.ts";
-import { fileLinks, filesPlugin } from "./files.ts";
-import { lifecycle } from "./lifecycle.ts";
 import { loginPlugins } from "./login/login.ts";
-import { optionError } from "./option-error.ts";
-import { redisPlugin, renderPlugin } from "./optional.ts";
-import type { AnyOptions } from "./options.ts";
-import { OWN, withOwn } from "./own-plugins.ts";
+import { optionError } from "./options/option-error.ts";
+import type { AnyOptions } from "./options/options.ts";
 import { pageHandlers } from "./page.ts";
-import { reading } from "./reading.ts";
-import { requestCheck } from "./request-check.ts";
-import { schemaCheck } from "./schema.ts";
-import { statePlugins } from "./state.ts";
+import { duplicatePlugins } from "./plugins/duplicates.ts";
+import { fileLinks, filesPlugin } from "./plugins/files.ts";
+import { lifecycle } from "./plugins/lifecycle.ts";
+import { redisPlugin, renderPlugin } from "./plugins/optional.ts";
+import { OWN, withOwn } from "./plugins/own-plugins.ts";
+import { reading } from "./plugins/reading.ts";
+import { requestCheck } from "./plugins/request-check.ts";
+import { schemaCheck } from "./plugins/schema.ts";
+import { statePlugins } from "./plugins/state.ts";
 
 /** A spider is these plugins, in this order, on an engine. `startUrls` are absent if they come as a stream. */
 export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: readonly Target[]): Promise<Engine<Item>> {

@@ -1,13 +1,13 @@
 import type { Logger, Result, Stats } from "@crawl/core";
-import { checkOptions } from "./check-options.ts";
-import type { CheckedNames } from "./handler-names.ts";
-import { collector, type Items, withWriters } from "./items.ts";
-import type { AnyOptions, SpiderOptions } from "./options.ts";
-import { Runs } from "./runs.ts";
-import type { Schema } from "./schema.ts";
-import { type Signal, watchSignals } from "./signals.ts";
-import type { StartUrlSource } from "./start-urls.ts";
-import { summaryOf } from "./summary.ts";
+import { checkOptions } from "./options/check-options.ts";
+import type { CheckedNames } from "./options/handler-names.ts";
+import type { AnyOptions, SpiderOptions } from "./options/options.ts";
+import type { StartUrlSource } from "./options/start-urls.ts";
+import type { Schema } from "./plugins/schema.ts";
+import { collector, type Items, withWriters } from "./run/items.ts";
+import { Runs } from "./run/runs.ts";
+import { type Signal, watchSignals } from "./run/signals.ts";
+import { summaryOf } from "./run/summary.ts";
 
 export interface SpiderResult<Item> extends Result {
   /** Those of earlier runs too, if the crawl was resumed. With `stateDir` they have been through JSON. */

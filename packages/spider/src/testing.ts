@@ -1,8 +1,8 @@
 import { createEngine, type Extension, type Failure, type Request, type RequestInit } from "@crawl/core";
 import { pageHandlers } from "./page.ts";
-import { reading } from "./reading.ts";
-import { requestCheck } from "./request-check.ts";
-import { schemaCheck } from "./schema.ts";
+import { reading } from "./plugins/reading.ts";
+import { requestCheck } from "./plugins/request-check.ts";
+import { schemaCheck } from "./plugins/schema.ts";
 import type { Spider } from "./spider.ts";
 
 /** A saved page. */

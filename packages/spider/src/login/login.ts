@@ -1,6 +1,6 @@
 import type { Extension, PolitenessOptions } from "@crawl/core";
 import type { HttpOptions } from "@crawl/http";
-import { optionError } from "../option-error.ts";
+import { optionError } from "../options/option-error.ts";
 import type { Login } from "./options.ts";
 import { scriptOf } from "./script.ts";
 import { Session } from "./session.ts";

@@ -1,4 +1,4 @@
-import { optionError } from "../option-error.ts";
+import { optionError } from "../options/option-error.ts";
 import type { Login, LoginFields, LoginSession } from "./options.ts";
 
 export function fromEnvironment(fields: LoginFields): LoginFields {

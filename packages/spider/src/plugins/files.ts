@@ -2,8 +2,8 @@ import type { Extension, Match, Plugin } from "@crawl/core";
 import { files } from "@crawl/files";
 import { isHtml } from "@crawl/html";
 import { pageLinks } from "@crawl/link-extractor/plugin";
-import { optionError } from "./option-error.ts";
-import type { AnyOptions } from "./options.ts";
+import { optionError } from "../options/option-error.ts";
+import type { AnyOptions } from "../options/options.ts";
 
 const settingsOf = <Item>({ files: given }: AnyOptions<Item>): Exclude<AnyOptions<Item>["files"], string> =>
   typeof given === "string" ? { dir: given } : given;

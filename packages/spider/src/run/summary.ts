@@ -1,5 +1,5 @@
 import { printable, type Result } from "@crawl/core";
-import type { SpiderOptions } from "./options.ts";
+import type { SpiderOptions } from "../options/options.ts";
 
 const count = (amount: number, noun: string): string =>
   `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;

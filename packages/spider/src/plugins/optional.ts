@@ -1,6 +1,6 @@
 import type { BrowserOptions } from "@crawl/browser";
 import type { Extension, Rule } from "@crawl/core";
-import type { RenderOptions } from "./render-options.ts";
+import type { RenderOptions } from "../options/render-options.ts";
 
 async function load<Name extends string, Options>(name: Name): Promise<Record<Name, (options: Options) => Extension>> {
   const specifier = `@crawl/${name}`;

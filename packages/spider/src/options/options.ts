@@ -15,13 +15,13 @@ import type { HttpOptions } from "@crawl/http";
 import type { LinkRule } from "@crawl/link-extractor/plugin";
 import type { SitemapEntry } from "@crawl/sitemap";
 import type { IncrementalOptions } from "@crawl/store";
-import type { DuplicateOptions } from "./duplicates.ts";
-import type { Lifecycle } from "./lifecycle.ts";
-import type { Login } from "./login/options.ts";
-import type { SpiderPage } from "./page.ts";
-import type { ReadingOptions } from "./reading.ts";
+import type { Login } from "../login/options.ts";
+import type { SpiderPage } from "../page.ts";
+import type { DuplicateOptions } from "../plugins/duplicates.ts";
+import type { Lifecycle } from "../plugins/lifecycle.ts";
+import type { ReadingOptions } from "../plugins/reading.ts";
+import type { Schema } from "../plugins/schema.ts";
 import type { RenderOptions } from "./render-options.ts";
-import type { Schema } from "./schema.ts";
 import type { StartUrlSource } from "./start-urls.ts";
 
 /**

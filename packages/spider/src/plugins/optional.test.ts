@@ -1,6 +1,6 @@
-import { describeWith } from "../../../test/programs.ts";
-import { recordingLogger, scratch, serve } from "../../../test/support.ts";
-import { defineSpider } from "./index.ts";
+import { describeWith } from "../../../../test/programs.ts";
+import { recordingLogger, scratch, serve } from "../../../../test/support.ts";
+import { defineSpider } from "../index.ts";
 
 const start = (options) => defineSpider({ logger: recordingLogger(), handleSignals: false, ...options }).start();
 

@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import type { Plugin } from "@crawl/core";
-import { optionError } from "./option-error.ts";
-import type { SpiderOptions } from "./options.ts";
+import { optionError } from "../options/option-error.ts";
+import type { SpiderOptions } from "../options/options.ts";
 
 /** The plugins for `stateDir` and `incremental`. LevelDB is loaded only if they are asked for. */
 export async function statePlugins<Item>(options: SpiderOptions<Item>): Promise<Plugin<Item>[]> {

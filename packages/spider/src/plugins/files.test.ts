@@ -1,10 +1,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { crawl } from "../../../test/command.ts";
-import { startRedis } from "../../../test/redis-server.ts";
-import { html, pathsOf, readLines, recordingLogger, scratch, serve, sitemapOf, times } from "../../../test/support.ts";
-import { defineSpider } from "./index.ts";
-import { runHandler } from "./testing.ts";
+import { crawl } from "../../../../test/command.ts";
+import { startRedis } from "../../../../test/redis-server.ts";
+import {
+  html,
+  pathsOf,
+  readLines,
+  recordingLogger,
+  scratch,
+  serve,
+  sitemapOf,
+  times,
+} from "../../../../test/support.ts";
+import { defineSpider } from "../index.ts";
+import { runHandler } from "../testing.ts";
 
 const png = (body) => ({ headers: { "content-type": "image/png" }, body });
 const parse = (page) => ({ url: page.url, at: new Date(0), images: page.download(page.css("img")) });

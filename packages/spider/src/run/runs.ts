@@ -1,7 +1,7 @@
 import { createEngine, type Engine, type StartUrls, type Stats } from "@crawl/core";
-import { assemble } from "./assemble.ts";
-import type { AnyOptions } from "./options.ts";
-import { openStartUrls } from "./start-urls.ts";
+import { assemble } from "../assemble.ts";
+import type { AnyOptions } from "../options/options.ts";
+import { openStartUrls } from "../options/start-urls.ts";
 
 /** A spider's runs, of which there may be several at once. */
 export class Runs {
