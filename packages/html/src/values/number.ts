@@ -69,12 +69,17 @@ function groups(mark: string, currency: string | undefined, language: string | u
 }
 
 /** The digits as JavaScript writes them, unless their marks make no number, as a date's or a version's do not. */
-function withoutGrouping({ digits, currency }: Candidate, language: () => string | undefined): string | undefined {
+function withoutGrouping(
+  { digits, currency, after }: Candidate,
+  language: () => string | undefined,
+): string | undefined {
   const marks: string[] = digits.match(/\D/g) ?? [];
   const last = marks.at(-1);
   if (last === undefined) return digits;
   let hasFraction = /[.,٫]/.test(last) && marks.indexOf(last) === marks.length - 1;
-  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) hasFraction = !groups(last, currency, language());
+  // In "1.299,-" the dash stands for the fraction.
+  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits))
+    hasFraction = !/^[.,:][-–—]/.test(after) && !groups(last, currency, language());
   const point = hasFraction ? digits.lastIndexOf(last) : digits.length;
   const whole = digits.slice(0, point);
   // India groups by twos, after the first thousand.
