@@ -41,7 +41,7 @@ test("an incremental run gives the rows of changed pages, also when --each is wh
 test("text in the wrong charset gives one warning, and --charset mends it", async () => {
   const page = Buffer.from("<title>Caf\xE9 \x80</title><a href=/2>x</a>", "latin1");
   const site = await serve({ "/": page, "/2": page });
-  expect(warningsOf(await crawl(site.origin))).toEqual([expect.stringMatching(/not valid UTF-8.*--charset/)]);
+  expect(warningsOf(await crawl(site.origin))).toEqual([expect.stringMatching(/read as UTF-8.*--charset/)]);
   const mended = await crawl(site.origin, "--charset", "windows-1252");
   expect([mended.items.map(({ title }) => title), warningsOf(mended)]).toEqual([["Café €", "Café €"], []]);
 });

@@ -1,7 +1,7 @@
 import {
   charsetOf,
   compileFields,
-  decodesCleanly,
+  decode,
   type Field,
   type FieldsOptions,
   type FieldValue,
@@ -97,13 +97,13 @@ async function wholePageReader(
 }
 
 function charsetWarning(source: Source): Warning | undefined {
-  if (!isHtml(source) || decodesCleanly(source)) return undefined;
+  if (!isHtml(source) || !decode(source).includes("\uFFFD")) return undefined;
   const advice = source.charset
     ? "Try another --charset"
     : "If text looks wrong, name its charset, as in --charset windows-1252";
   return {
     about: "--charset",
-    message: `${source.url} is not valid ${charsetOf(source)}, so its text has \uFFFD in it. ${advice}.`,
+    message: `${source.url} has \uFFFD in its text when read as ${charsetOf(source)}. ${advice}.`,
   };
 }
 

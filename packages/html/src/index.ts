@@ -3,7 +3,7 @@ export { compileFields } from "./fields/fields.ts";
 export type { Field, FieldsOptions, FieldValue } from "./fields/types.ts";
 export { type FormOptions, type FormRequest, formRequest } from "./forms/form-request.ts";
 export { linkResolver } from "./links.ts";
-export { charsetOf, decode, decodesCleanly, isHtml, type Source } from "./parse/source.ts";
+export { charsetOf, decode, isHtml, type Source } from "./parse/source.ts";
 export type { SelectOptions } from "./parse/tree.ts";
 export { parseXml } from "./parse/xml.ts";
 export type { XPathOptions } from "./select/query.ts";

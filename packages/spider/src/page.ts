@@ -3,7 +3,6 @@ import { download } from "@crawl/files";
 import {
   charsetOf,
   decode,
-  decodesCleanly,
   type FormOptions,
   formRequest,
   isHtml,
@@ -66,10 +65,10 @@ function targetsOf(given: Address | Iterable<Address>, absolute: (url: string) =
 const warnedOfCharset = new WeakSet<Logger>();
 
 function judgeCharset(page: Page, logger: Logger): void {
-  if (warnedOfCharset.has(logger) || decodesCleanly(page)) return;
+  if (warnedOfCharset.has(logger) || !decode(page).includes("\uFFFD")) return;
   warnedOfCharset.add(logger);
   const advice = "If text looks wrong, name its charset with the charset option, or --charset.";
-  logger.warn(`${page.url} is not valid ${charsetOf(page)}, so its text has \uFFFD in it. ${advice}`, {
+  logger.warn(`${page.url} has \uFFFD in its text when read as ${charsetOf(page)}. ${advice}`, {
     url: page.url,
   });
 }

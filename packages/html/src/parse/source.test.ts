@@ -1,4 +1,4 @@
-import { charsetOf, decode, decodesCleanly, isHtml, linkResolver } from "../index.ts";
+import { charsetOf, decode, isHtml, linkResolver } from "../index.ts";
 
 const latin = (text) => Buffer.from(text, "latin1");
 const typed = (type) => (type ? { "content-type": type } : undefined);
@@ -19,7 +19,7 @@ test.each([
     latin(`<script>${" ".repeat(50_000)}</script><META CHARSET=latin1>\x80`),
     undefined,
   ],
-  ["no meta far down the body", Buffer.from(`<head></head>${" ".repeat(9000)}<meta charset=latin1>€`), "text/html"],
+  ["no meta far down a feed", Buffer.from(`<rss>${" ".repeat(9000)}<meta charset=latin1>€`), "text/xml"],
   ["an XML declaration", latin('<?xml version="1.0" encoding="ISO-8859-15"?><a>\xA4'), "text/xml"],
   ["a multi-byte charset", latin("\xA2\xE6"), "text/html; charset=euc-kr"],
 ])("decodes by %s", (_, body, type) => expect(decode({ body, headers: typed(type) }).at(-1)).toBe("€"));
@@ -58,9 +58,4 @@ test("a chosen charset outranks all but a byte order mark, and an unknown one is
   expect(decode({ body: latin("\x80"), headers, charset: " Latin1" })).toBe("€");
   expect(decode({ body: Buffer.from("\uFEFF€"), charset: "latin1" })).toBe("€");
   expect(() => decode({ body: latin("a"), charset: "latin-99" })).toThrow('"latin-99" is not a charset');
-});
-
-test("a page decodes cleanly unless its bytes are wrong for its charset", () => {
-  const bodies = [latin("caf\xE9 "), Buffer.from("café"), Buffer.from("\uFFFD"), Buffer.from("a€").subarray(0, -1)];
-  expect(bodies.map((body) => decodesCleanly({ body }))).toEqual([false, true, true, true]);
 });

@@ -1,5 +1,5 @@
-import { legacyHookDecode, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { getEncoding } from "encoding-sniffer/sniffer";
 
 /**
  * `"source"` nests elements much as they are written, as Scrapy does, and reads only as far as is asked. `"browser"`
@@ -30,7 +30,9 @@ export interface Decoded {
   trees: Map<string, unknown>;
 }
 
-const SNIFF_STEP = 512;
+const SNIFFED_BYTES = 8192;
+// Browsers honour a <meta charset> anywhere in the head, long after the 1,024 bytes of the standard's prescan.
+const SNIFFED_HTML_BYTES = 2 ** 20;
 // A hidden property, since what a WeakMap holds outlives V8's quick collections, and is copied by each.
 const DECODED = Symbol("decoded");
 
@@ -57,13 +59,6 @@ function chosenCharset({ charset }: Source): string | undefined {
   throw new RangeError(`"${charset}" is not a charset that browsers know, such as utf-8, windows-1252 or shift_jis`);
 }
 
-/** How far a `<meta charset>` counts. Browsers honour one anywhere in the head, long after the standard's 1,024 bytes. */
-function sniffedLength(source: Source, bytes: Uint8Array): number {
-  if (!/html|^$/.test(mediaType(source) ?? "")) return 8192;
-  const headEnd = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).indexOf("</head>");
-  return headEnd < 0 ? 2 ** 20 : Math.max(headEnd, 8192);
-}
-
 function sniff(source: Source): string {
   const { body } = source;
   const chosen = chosenCharset(source);
@@ -74,14 +69,8 @@ function sniff(source: Source): string {
   const label =
     chosen ?? normalizeEncoding(/;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType(source))?.[1] ?? "");
   // Only a byte order mark outranks a label.
-  const start = body.subarray(0, label ? 4 : sniffedLength(source, body));
-  // The library's own limit comes a byte early for each write, and it reads on after its answer is final.
-  const options = { transportLayerEncodingLabel: label ?? undefined, defaultEncoding: "UTF-8", maxBytes: Infinity };
-  const sniffer = new Sniffer(options);
-  for (let at = 0; at < start.length && (at === 0 || sniffer.resultType > ResultType.META_TAG); at += SNIFF_STEP) {
-    sniffer.write(start.subarray(at, at + SNIFF_STEP));
-  }
-  return sniffer.encoding;
+  const maxBytes = label ? 4 : /html|^$/.test(mediaType(source) ?? "") ? SNIFFED_HTML_BYTES : SNIFFED_BYTES;
+  return getEncoding(body, { transportLayerEncodingLabel: label ?? undefined, defaultEncoding: "UTF-8", maxBytes });
 }
 
 /** The same object for as long as the source keeps its body and charset. */
@@ -96,7 +85,7 @@ export function decoded(source: Source): Decoded {
 
 /**
  * The charset that a browser would pick: from a byte order mark, the source's `charset`, the Content-Type header, a
- * `<meta>` in the head or an XML declaration. Default: UTF-8.
+ * `<meta>` in the first MiB or an XML declaration. Default: UTF-8.
  *
  * ```ts
  * charsetOf(page); // "Shift_JIS"
@@ -118,25 +107,6 @@ export function decode(source: Source): string {
   const { body, encoding } = entry;
   entry.text ??= typeof body === "string" ? body.replace(/^\uFEFF/, "") : legacyHookDecode(body, encoding);
   return entry.text;
-}
-
-/**
- * False if some bytes mean nothing in the page's charset, so that `decode` has put U+FFFD in their place. The charset is
- * then most likely wrong.
- *
- * ```ts
- * if (!decodesCleanly(page)) console.warn(`${page.url} is not ${charsetOf(page)}`);
- * ```
- */
-export function decodesCleanly(source: Source): boolean {
-  if (typeof source.body === "string" || !decode(source).includes("\uFFFD")) return true;
-  try {
-    // The page may hold a U+FFFD of its own. `stream` forgives a last character that a size limit has cut in two.
-    new TextDecoder(charsetOf(source), { fatal: true }).decode(source.body, { stream: true });
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Whether it is XML other than XHTML: by its content type or, without one, by its XML declaration. */
