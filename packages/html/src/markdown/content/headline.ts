@@ -15,7 +15,9 @@ export function headlineOf(root: Node, title: string, core: Node): Node | undefi
     if (heading.first > core.last) break;
     if (heading.length === 0 || heading.length > LONGEST_HEADLINE) continue;
     const letters = lettersOf(textIn(heading));
-    const share = titled.includes(letters) ? letters.length / (titled.length || 1) : 0;
+    const [shorter, longer] = letters.length < titled.length ? [letters, titled] : [titled, letters];
+    const isMatch = longer.includes(shorter) && (shorter === letters || heading.name === "h1");
+    const share = isMatch ? shorter.length / (longer.length || 1) : 0;
     const score = (share > 0.3 ? 1 + share : 0) + (heading.name === "h1" ? (heading.linked > 0 ? 0.5 : 1.4) : 0);
     if (score > bestScore || (score > 0 && score === bestScore && heading.first < core.first))
       [best, bestScore] = [heading, score];

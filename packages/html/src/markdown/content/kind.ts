@@ -4,6 +4,8 @@ import { findNear, lineageOf } from "../walk.ts";
 import type { PageFacts } from "./facts.ts";
 
 const BLOG_POST = /(?:^|\s)(?:type-post|h-entry)(?:\s|$)/;
+/** What DocBook and AsciiDoc call a manual's sections. */
+const MANUAL_SECTION = /(?:^|\s)(?:(?:ref)?sect\d|sectionbody)(?:\s|$)/;
 const HINTING_NAME = /(?:^|[^a-z])(?:h?entry|post|news|arti[ck](?:le|el|ul)|story|blog)/i;
 const HINTING_PATH = /\w\/(?:news|blog|posts?|press|stor(?:y|ies)|arti[ck])[^/]*\/.|\/(?:19|20)\d\d[/-][01]\d[/-]/i;
 const HOME = /^\w+:\/\/[^/]+\/?(?:[a-z]{2}(?:-[a-z]{2})?\/?)?(?:index\.\w+)?$/i;
@@ -28,7 +30,8 @@ export function isArticle(body: Node, core: Node, facts: PageFacts, hasPermalink
   const isNamed = (name: RegExp) => lineage.some((node) => name.test(`${node.classes} ${node.attributes.id}`));
   if (types.has("NewsArticle") || types.has("BlogPosting") || isNamed(BLOG_POST)) return true;
   // Manuals' generators call their pages articles too, so the signs of a manual come before weaker claims.
-  if (body.prose < SHORTEST_ARTICLE || hasPermalinks || types.has("og:product")) return false;
+  if (body.prose < SHORTEST_ARTICLE || hasPermalinks || isNamed(MANUAL_SECTION) || types.has("og:product"))
+    return false;
   if (body.code > 0) return HINTING_PATH.test(facts.url);
   if (facts.isPublished) return true;
   if (types.has("Product")) return false;

@@ -43,6 +43,16 @@ pages("no article", {
     ${p("keep_text")}<h2>keep_also</h2>${links("keep_link")}</article>`,
   "a manual's notes, but not its outline": `<main><div><h1>keep_title</h1>${p("keep_text")}<aside>keep_note</aside></div>
     <div><div class="tableOfContents"><a href="#a">drop_outline</a></div></div></main>`,
+  "a manual whose headings link to its contents": `<h1>keep_title</h1>${p("keep_text")}<h2><a class="toc-backref" href="#id1">keep_heading</a></h2>`,
+  "a manual's short dropdown, and the menus that it names": `<h1>keep_title</h1>${p("keep_text")}<p>Choose <span class="guimenu">keep_file</span>.</p>
+    <details class="sd-dropdown"><summary>keep_more</summary><p>keep_inner</details>`,
+  "a manual whose body is called an article": `<body class="article"><h1>keep_title</h1><div class="sectionbody">${p("keep_text")}<div>${links("keep_link")}</div></div>`,
+  "a headline that says more than the title": `<title>keep_hooks(5)</title><div id="header"><h1>keep_hooks(5) Manual Page</h1></div><div><h2>keep_hooks</h2>${p("keep_text")}</div>`,
+  "a table whose columns sound like chrome": `<h1>keep_title</h1>${p("keep_text")}<table><tr><th>keep_a<th>keep_b<tr><td class="share">keep_share<td class="comment">keep_comment</table>`,
+  "words in a sentence": `<h1>keep_title</h1><p>${sentences("keep_text")}<a class="related" href="/x">keep_link</a> ends it.`,
+  "tabs that are styled as a menu": `<h1>keep_title</h1>${p("keep_text")}<ul class="nav nav-tabs"><li class="nav-item"><a href="#a">keep_a</a>
+    <li class="nav-item"><a href="#b">keep_b</a></ul>`,
+  "search results": `<h1>keep_title</h1><ul><li class="search-result"><a href="/1">keep_one</a><li class="search-result"><a href="/2">keep_two</a></ul>`,
   "a listing": `<h1>keep_title</h1><div>${["a", "b", "c"].map((id) => `<article class="post"><h2><a href="/${id}">keep_${id}</a></h2>${p(`keep_${id}`, 3)}</article>`).join("")}</div>`,
   "a product with no sentence": `<h1>keep_title</h1><span>keep_price</span><div class="product-meta">keep_sku</div><div class="review"><p class="comment">keep_review</p></div>`,
   "a forum": `<h1>keep_title</h1>${p("keep_question", 1)}<div class="comment first">${p("keep_one", 4)}</div><div class="comment">${p("keep_two", 4)}</div>`,

@@ -26,7 +26,7 @@ const PARTS: readonly (readonly [Part, RegExp])[] = [
     "chrome",
     pattern(
       `breadcrumb navheader paginat footer masthead topbar disqus outbrain taboola
-       share(?!d|holder|point) sharing sharedaddy shariff social(?!.?proof) newsletter cookie consent gdpr popup advert adsense
+       share(?!d|holder|point|.?price) sharing sharedaddy shariff social(?!.?proof) newsletter cookie consent gdpr popup advert adsense
        adsbygoogle werbung related`,
       "pager skip modal ad ads respond feedback noprint",
     ),
@@ -36,10 +36,10 @@ const PARTS: readonly (readonly [Part, RegExp])[] = [
     "menu",
     pattern(
       "navi dropdown toolbar",
-      "[a-z]*nav [a-z]*menu search login (?:prev|previous|next|back)(?:post|page|link)?",
+      "[a-z]*nav [a-z]*menu search(?!.?result) login (?:prev|previous|next|back)(?:post|page|link)?",
     ),
   ],
-  ["aside", pattern("sidebar", "aside")],
+  ["aside", pattern("sidebar(?!block)", "aside")],
   ["contents", pattern("table-?of-?contents on-?this-?page", "toc")],
   ["header", /(?:^| )(?:(?:site|top|global)[-_]?)?header(?: |$)/],
   [

@@ -1,5 +1,6 @@
 import { labelsIn } from "../clean/tabs.ts";
 import type { Node } from "../node.ts";
+import { HEADINGS } from "../tags.ts";
 import { findNear, walk } from "../walk.ts";
 import { type Part, partFinder } from "./names.ts";
 
@@ -14,7 +15,19 @@ const THREAD_TO_REST = 3;
 const LONGEST_TABS = 300;
 
 const isMenu = (node: Node): boolean =>
-  node.linked >= node.length * LEAST_LINKED_IN_MENU || node.length < SHORTEST_MENU;
+  node.linked >= node.length * LEAST_LINKED_IN_MENU || (node.length < SHORTEST_MENU && node.name !== "details");
+
+/** Whether it is a heading's own words, or a few words of a sentence, as the name of a program's menu is. */
+function isWording(node: Node, part: Part): boolean {
+  if (node.isBlock) return false;
+  const { name, length, ownLength } = node.parent as Node;
+  if (HEADINGS.has(name)) return (part === "menu" || part === "contents") && node.length * 2 > length;
+  return name === "p" && (part === "menu" ? node.linked === 0 : part !== "trimming" && ownLength > node.length);
+}
+
+/** In a table of data, a cell's class names its column. */
+const isDataTable = (node: Node): boolean =>
+  node.name === "table" && !!findNear(node, ({ name }) => name === "tr")?.elements.some(({ name }) => name === "th");
 
 const isTabs = (node: Node): boolean =>
   node.length < LONGEST_TABS && !!findNear(node, (inner) => inner.length === node.length && !!labelsIn(inner));
@@ -55,13 +68,14 @@ export function findParts(root: Node): Map<Node, Part> {
       const inSection = section?.holds(node) ?? false;
       if (!inSection && (node.isMain || name === "article" || name === "section")) section = node;
       const part = name === "html" || name === "body" || node.isMain ? undefined : partOf(node, inSection);
-      if (!part || isTabs(node)) return true;
+      if (!part || isWording(node, part)) return !isDataTable(node);
+      if (isTabs(node)) return false;
       // A wrapper of the whole page may be called `nav-closed` or `cookies-accepted`.
       const leastProse = part === "chrome" && root.hasTopHeading ? LONGEST_NOTICE : 0;
       const mayHoldContent = node.prose > leastProse || node.hasTopHeading || node.length > root.length * 0.9;
       node.dropped = !mayHoldContent && part !== "comments" && isUnwanted(node, part);
       if (!node.dropped) parts.set(node, part);
-      return !node.dropped;
+      return !node.dropped && !isDataTable(node);
     },
   });
   return parts;
