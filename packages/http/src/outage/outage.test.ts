@@ -100,6 +100,13 @@ test("a page that brings its server down each time fails in the end, and alone",
   expect([items.length, pathsOf(failures)]).toEqual([60, ["/30"]]);
 });
 
+test("a page that brings its server down does not keep it down as the probe", async () => {
+  const site = await flaky({ after: 0, lasting: 0, pages: { "/": html("", "/fatal") } });
+  site.routes["/fatal"] = () => Object.assign(site, { left: 2 }) && { status: 502 };
+  const { completed, failures } = await crawlWith(site.origin, { retries: 0, maxOutageMs: 5000 });
+  expect([completed, pathsOf(failures)]).toEqual([true, ["/fatal"]]);
+});
+
 test("a POST is sent no more often than its retries allow, and a handled status reaches its handler", async () => {
   const site = await flaky({ after: 1, lasting: 3 });
   const targets = [{ url: "/order", method: "POST" }, ...times(2, (n) => ({ url: `/${n}`, handleStatuses: [502] }))];

@@ -11,6 +11,8 @@ const BACK_OFF = { leastMs: 50, factor: 1.5, mostMs: 15_000 };
 const SECOND_CHANCE_MS = 60_000;
 /** With no URL known to work, it takes this many failures to tell a dead host from some broken pages. */
 const FAILURES_OF_THE_UNKNOWN = 20;
+/** One probe in this many is the waiting request itself. Fewer if it was the first to fail, as it may be the cause. */
+const PROBES_A_TURN = { usual: 2, suspect: 8 };
 const PROBE_BYTES = 64 * 1024;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -88,10 +90,11 @@ export class Watch {
     return probe;
   }
 
-  /** In an outage the waiting request takes every other probe, in case the URL that used to work is the broken one. */
+  /** In an outage the waiting request takes some of the probes, in case the URL that used to work is the broken one. */
   async #probe(health: Health, knownGood: KnownGood | undefined, request: Request, next: Next): Promise<Fetched> {
     const [{ outage }, sentAt, now] = [health, performance.now(), Date.now()];
-    const takesTurn = outage && outage.probes % 2 === 1 && health.answeredAt > -Infinity && isRepeatable(request);
+    const isDue = outage && (outage.probes + 1) % PROBES_A_TURN[request.excused ? "suspect" : "usual"] === 0;
+    const takesTurn = isDue && health.answeredAt > -Infinity && isRepeatable(request);
     if (!knownGood || outage?.ofRobots || takesTurn) {
       const outcome = await outcomeOf(next(request));
       const failed = isRobotsError(outcome) || failureOf(request, outcome, Infinity);
