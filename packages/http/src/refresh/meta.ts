@@ -1,5 +1,5 @@
 import type { Response } from "@crawl/core";
-import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { percentEncodeAfterEncoding } from "@exodus/bytes/whatwg.js";
 import { getEncoding } from "encoding-sniffer/sniffer";
 import { Parser } from "htmlparser2";
@@ -12,12 +12,8 @@ const MAX_DEPTH = 512;
 
 /** The absolute URL to which a page's first valid `<meta http-equiv="refresh">` leads, if any. */
 export function metaRefreshTarget({ url, headers, body }: Response): string | undefined {
-  const label = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(headers["content-type"] ?? "")?.[1] ?? "";
-  const encoding = getEncoding(body, {
-    transportLayerEncodingLabel: normalizeEncoding(label) ?? undefined,
-    defaultEncoding: "UTF-8",
-    maxBytes: 8192,
-  });
+  const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(headers["content-type"] ?? "")?.[1];
+  const encoding = getEncoding(body, { transportLayerEncodingLabel, defaultEncoding: "UTF-8", maxBytes: 8192 });
   const { refresh, base } = findTags(legacyHookDecode(body, encoding));
   const target = targetOf(refresh);
   if (target === undefined) return undefined;

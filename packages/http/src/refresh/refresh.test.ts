@@ -40,6 +40,9 @@ test.each([
 test.each([
   ["late in a long head", `<head>${"<link rel=a><style>a{}</style>".repeat(9000)}${GO}`, "/to"],
   ["late, in capitals", `${" ".repeat(9000)}<META HTTP-EQUIV = REFRESH CONTENT=0;/to>`, "/to"],
+  ["late, in mixed case", `${"q".repeat(9000)}<meta hTTp-eQuIv=reFresh content=0;/to>`, "/to"],
+  ["in an unknown charset", typed("text/html; charset=none", meta("0;/é")), "/%C3%A9"],
+  ["in a charset that browsers do not read", typed("text/html; charset=iso-2022-kr", GO), "/"],
   ["under endless nesting", `${"<b>".repeat(3e6)}${GO}`, "/"],
   ["in UTF-8", meta("0;/é?é"), "/%C3%A9?%C3%A9"],
   ["in the header's charset", typed("text/html; charset=latin1", latin1(meta("0;/\x80?\xe9"))), "/%E2%82%AC?%E9"],

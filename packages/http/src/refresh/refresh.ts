@@ -2,7 +2,8 @@ import type { Response } from "@crawl/core";
 
 /** A longer wait is a time-out for people who read the page, not a move. */
 const MAX_SECONDS = 30;
-const NEAR_BYTES = 2048;
+const Q = [...Buffer.from("qQ")];
+const V = [...Buffer.from("vV")];
 
 export interface Refresh {
   seconds: number;
@@ -26,13 +27,14 @@ export const targetOf = (refresh: Refresh | undefined): string | undefined =>
 export function mayHaveMetaRefresh({ headers, body }: Response): boolean {
   if (!/html/i.test(headers["content-type"] ?? "html")) return false;
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
-  const isUtf16 = (bytes[0] ?? 0) >= 0xfe || bytes[1] === 0;
-  const isAt = (start: number, length: number): boolean =>
-    /quiv\s*=\s*["']?(?:refresh|\w*&#)/i.test(bytes.toString("latin1", start, start + length));
-  if (isUtf16 || isAt(0, NEAR_BYTES)) return true;
+  // The bytes of UTF-16 cannot be searched as text.
+  if (bytes.subarray(0, 4).includes(0)) return true;
   // A search for a rare letter runs at the speed of memory, where one that ignores case reads every byte.
-  for (const part of ["quiv", "QUIV"]) {
-    for (let at = bytes.indexOf(part); at >= 0; at = bytes.indexOf(part, at + 1)) if (isAt(at, 128)) return true;
+  for (const q of Q) {
+    for (let at = bytes.indexOf(q); at >= 0; at = bytes.indexOf(q, at + 1)) {
+      const isQuiv = V.includes(bytes[at + 3] ?? 0);
+      if (isQuiv && /^quiv\s*=\s*["']?(?:refresh|\w*&#)/i.test(bytes.toString("latin1", at, at + 128))) return true;
+    }
   }
   return false;
 }
