@@ -41,7 +41,11 @@ export function headers({
         return authorization ? { authorization, ...all } : all;
       }
       return {
-        on: { seed: (seed) => seeds.add(seed) },
+        on: {
+          seed(seed) {
+            if (hasSecrets || seed.credentials) seeds.add(seed);
+          },
+        },
         fetch(request, next) {
           const usual = usualFor(request.url);
           const from = referer ? refererOf(request) : undefined;

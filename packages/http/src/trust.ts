@@ -27,16 +27,16 @@ export class Seeds {
 
   add({ url, credentials }: Events["seed"]): void {
     const { origin, host, href } = new URL(url);
-    const origins = [origin, `https://${host}`];
-    for (const trusted of origins) this.#origins.add(trusted);
+    this.#origins.add(origin);
     if (!credentials) return;
     const authorization = basic(credentials.username, credentials.password);
-    for (const key of [href, ...origins])
+    for (const key of [href, origin, `https://${host}`])
       if (!this.#authorizations.has(key)) this.#authorizations.set(key, authorization);
   }
 
-  trusts({ origin }: URL): boolean {
-    return this.#origins.has(origin);
+  /** A seed's origin, or its upgrade to https. */
+  trusts({ origin, host }: URL): boolean {
+    return this.#origins.has(origin) || this.#origins.has(`http://${host}`);
   }
 
   /** From the user name and password that a seed was written with. A URL that has its own keeps them. */

@@ -77,14 +77,15 @@ describeWith("redis-server")("with Redis", () => {
 
   test("set-aside requests are released in steps, and all of them are", async () => {
     const { url, client, site } = await prepare();
-    const sizes = [];
+    const asked = [];
     const aside = times(5000, (n) => ({ url: `/${n}`, after: ["home"] }));
     const skipAll = { name: "skip", stage: "guard", fetch: (r, next) => (r.precedes ? next(r) : { skip: "test" }) };
-    const watch = setInterval(() => client.llen("crawl:{a}:aside:home").then((size) => sizes.push(size)), 1);
+    const watch = setInterval(() => asked.push(client.llen("crawl:{a}:aside:home")), 1);
     const { stats } = await crawlWith([{ url: site.origin, precedes: "home" }], {
       handlers: { parse: (page) => page.follow(aside) },
       plugins: [redis({ url, job: "a" }), skipAll, politeness({ perHost: 32 })],
     }).finally(() => clearInterval(watch));
+    const sizes = await Promise.all(asked);
     const whileReleasing = new Set(sizes.slice(sizes.indexOf(5000)));
     expect([stats.skipped.test, whileReleasing.size > 3]).toEqual([5000, true]);
   });

@@ -12,8 +12,7 @@ export class Pool {
   readonly #dialer: Dialer;
   readonly #open = new Set<Connection>();
   /** Longest idle first. */
-  readonly #idle = new Map<Connection, { key: string; since: number }>();
-  readonly #idleByKey = new Map<string, Connection[]>();
+  readonly #idle: { connection: Connection; key: string; since: number }[] = [];
   readonly #sweeper = setInterval(() => this.#closeSpare(), 1000).unref();
 
   constructor(dialer: Dialer) {
@@ -21,12 +20,9 @@ export class Pool {
   }
 
   /** The idle connection that was used last, which the server is least likely to have given up on. */
-  reuse({ key }: Route): Connection | undefined {
-    for (let last = this.#idleByKey.get(key)?.at(-1); last; last = this.#idleByKey.get(key)?.at(-1)) {
-      this.#take(last);
-      if (last.isOpen) return last;
-    }
-    return undefined;
+  reuse(route: Route): Connection | undefined {
+    const at = this.#idle.findLastIndex(({ connection, key }) => key === route.key && connection.isOpen);
+    return at < 0 ? undefined : this.#idle.splice(at, 1)[0]?.connection;
   }
 
   async dial(route: Route): Promise<Dialled> {
@@ -34,18 +30,13 @@ export class Pool {
     const dialled = await this.#dialer.dial(route);
     const { connection, socket } = dialled;
     if (!socket.destroyed) this.#open.add(connection);
-    socket.once("close", () => {
-      this.#take(connection);
-      this.#open.delete(connection);
-    });
+    socket.once("close", () => this.#open.delete(connection));
     return dialled;
   }
 
   /** Takes back a connection whose reply was read to its end. */
   release(connection: Connection, { key }: Route): void {
-    if (!connection.isOpen) return;
-    this.#idle.set(connection, { key, since: performance.now() });
-    if (!this.#idleByKey.get(key)?.push(connection)) this.#idleByKey.set(key, [connection]);
+    if (connection.isOpen) this.#idle.push({ connection, key, since: performance.now() });
   }
 
   close(): void {
@@ -55,19 +46,9 @@ export class Pool {
   }
 
   #closeSpare(): void {
-    for (const [connection, { since }] of this.#idle) {
-      if (this.#idle.size < MAX_SPARE && performance.now() - since < IDLE_MS) break;
-      this.#take(connection);
-      connection.close();
-    }
-  }
-
-  #take(connection: Connection): void {
-    const key = this.#idle.get(connection)?.key;
-    if (key === undefined) return;
-    this.#idle.delete(connection);
-    const others = this.#idleByKey.get(key) ?? [];
-    others.splice(others.lastIndexOf(connection), 1);
-    if (others.length === 0) this.#idleByKey.delete(key);
+    const limit = performance.now() - IDLE_MS;
+    const expired = this.#idle.findLastIndex(({ since }) => since < limit) + 1;
+    const surplus = this.#idle.length - MAX_SPARE;
+    for (const { connection } of this.#idle.splice(0, Math.max(expired, surplus))) connection.close();
   }
 }

@@ -12,6 +12,8 @@ export interface Route {
 }
 
 export function routeOf({ url, headers }: Message, proxyUrl: string | undefined): Route {
+  if (proxyUrl === undefined && !headers?.host)
+    return { key: url.origin, url, site: url, proxy: undefined, isForwarded: false };
   const proxy = proxyUrl === undefined ? undefined : new URL(proxyUrl);
   const isForwarded = url.protocol === "http:" && proxy?.protocol.startsWith("http") === true;
   const site = (headers?.host && URL.parse(`${url.protocol}//${headers.host}`)) || url;

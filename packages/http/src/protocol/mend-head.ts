@@ -5,6 +5,7 @@ const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is sought
 const CONTROLS = /[\x00-\x08\x0a-\x1f\x7f]/g;
 
+const END_OF_HEAD = Buffer.from("\r\n\r\n");
 const PLAIN_FIELDS = String.raw`(?:(?!content-length|transfer-encoding)[\w-]+:[ -~]*(?<! )\r\n)*`;
 const PLAIN_HEAD = new RegExp(
   String.raw`^HTTP/1\.[01] (?![23]04)[2-5]\d\d [ -~]*\r\n${PLAIN_FIELDS}content-length: \d{1,15}\r\n${PLAIN_FIELDS}$`,
@@ -13,7 +14,7 @@ const PLAIN_HEAD = new RegExp(
 
 /** Whether the bytes begin with a whole head that has a Content-Length and nothing to mend. */
 export function beginsPlainly(bytes: Buffer, maxBytes: number): boolean {
-  const head = bytes.toString("latin1", 0, bytes.indexOf("\r\n\r\n") + 2);
+  const head = bytes.toString("latin1", 0, bytes.indexOf(END_OF_HEAD) + 2);
   return head.length + 2 <= maxBytes && head.startsWith("HTTP") && PLAIN_HEAD.test(head);
 }
 
