@@ -1,4 +1,5 @@
 import type { Hooks, Plugin } from "@crawl/core";
+import { admission } from "./collect/admission.ts";
 import { CHECKED, FAILED, PROBED } from "./collect/checks.ts";
 import { Collector } from "./collect/collector.ts";
 import { optionError } from "./errors.ts";
@@ -49,7 +50,7 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
           [PROBED]: (page) => collector.probed(page),
         },
         errorHandlers: { [FAILED]: () => {} },
-        admit: (request) => collector.admit(request),
+        admit: admission(context, options, collector.collected),
         fetch: (request, next) => collector.fetch(request, next),
         extract: (page, harvest) => collector.page(page, harvest),
         on: Object.assign(listeners, { sitemap }),

@@ -11,7 +11,9 @@ export interface AuditOptions {
   root?: string;
   /** More domains that are the site's own, with their subdomains. Give them to `scope` too. Default: none. */
   allowDomains?: readonly string[];
-  /** Assets and external targets that are left alone. Give it to `scope` too, for pages. Default: none. */
+  /** Only these pages are crawled, start URLs aside. Links to others are checked. Default: all. */
+  allow?: Match;
+  /** URLs that are neither crawled nor checked, start URLs aside. Default: none. */
   deny?: Match;
   /** Findings to leave out: all of a rule's, or those whose URL matches. Default: none. */
   ignore?: readonly { rule: RuleName; url?: RegExp }[];

@@ -1,4 +1,4 @@
-import type { Context, Events, Fetched, Harvest, Next, Page, Request, Skip } from "@crawl/core";
+import type { Context, Events, Fetched, Harvest, Next, Page, Request } from "@crawl/core";
 import { decode, isHtml } from "@crawl/html";
 import type { AuditOptions } from "../options.ts";
 import { cssReferences } from "../read/css.ts";
@@ -33,17 +33,15 @@ export class Collector {
   readonly adding: Promise<void>[] = [];
   readonly #context: Context;
   readonly #external: boolean;
-  readonly #isDenied: (url: string) => boolean;
   readonly #resolver: Resolver;
   readonly #follower: Follower;
 
-  private constructor(context: Context, { external = true, deny }: AuditOptions, collected: Collected) {
+  private constructor(context: Context, { external = true }: AuditOptions, collected: Collected) {
     const { records, urls, site } = collected;
     this.collected = collected;
     this.visits = new Visits(records, urls);
     this.#context = context;
     this.#external = external;
-    this.#isDenied = deny === undefined ? () => false : context.route({ match: deny }).matches;
     this.#resolver = new Resolver(urls);
     this.#follower = new Follower(urls, site, external);
   }
@@ -52,22 +50,6 @@ export class Collector {
     const records = await RecordStore.open(context);
     const [urls, site] = [await Urls.open(records, context.keyOf), await Site.open(context.storage, options)];
     return new Collector(context, options, { records, urls, site });
-  }
-
-  admit(request: Request): Request | Skip | undefined {
-    const { records, urls, site } = this.collected;
-    const { url, seed, auxiliary, redirects } = request;
-    if (auxiliary) {
-      if (request.meta.auditCheck && this.#isDenied(url)) return { skip: "filtered" };
-      return this.#external || seed || request.from === undefined || site.owns(url) ? undefined : { skip: "offsite" };
-    }
-    if (seed || (request.widensScope && !redirects)) site.join(url);
-    if (!site.owns(url)) return { skip: "offsite" };
-    if (redirects) return undefined;
-    if (seed) records.set("start", urls.idOf(url), true);
-    if ("sitemap" in request.meta && request.from) records.set("listed", urls.idOf(url), urls.idOf(request.from));
-    // Only a start page's failure is logged. Any other is a finding.
-    return seed || request.errorHandler ? undefined : { markupOnly: true, ...request, errorHandler: FAILED };
   }
 
   async fetch(request: Request, next: Next): Promise<Fetched> {
@@ -91,7 +73,7 @@ export class Collector {
     // A staging site says nofollow on every page, and would pass with only its first page read.
     const { robots } = page as { robots?: object };
     if (robots) Object.assign(page, { robots: { ...robots, nofollow: false } });
-    for (const [target, init] of this.#follower.requestsFor(references)) {
+    for (const [target, init] of this.#follower.requestsFor(references, request.depth)) {
       const before = harvest.links.length;
       page.follow(init);
       const admitted = init.resource ? undefined : (harvest.links[before] as Request | undefined);
@@ -117,7 +99,7 @@ export class Collector {
     const references = this.#resolver.resolve({ url: page.url, body: "" }, cssReferences(decode(page)));
     records.set("stylesheet", id, true, request);
     records.set("references", id, references, request);
-    for (const [, init] of this.#follower.requestsFor(references)) page.follow(init);
+    for (const [, init] of this.#follower.requestsFor(references, request.depth)) page.follow(init);
   }
 
   probed(page: Page): void {
@@ -125,13 +107,14 @@ export class Collector {
     if (isHtml(page)) records.set("missing", urls.idOf(page.url), readPage(page).markup.content, page.request);
   }
 
-  /** A page that is not to be crawled, for its depth or since it has moved to another host, is still checked. */
+  /** A page that is not to be crawled, for its depth or for where it redirects to, is still checked. */
   skipped({ url, reason, request }: Events["skip"]): void {
     const { records, urls } = this.collected;
     if (reason === "logout") records.set("logout", urls.idOf(url), true);
     if (!request) return;
     this.visits.skipped(request, url, reason);
-    if (request.auxiliary || !(reason === "depth" || (reason === "offsite" && this.#external))) return;
+    const isWanted = reason === "depth" || reason === "filtered" || (reason === "offsite" && this.#external);
+    if (request.auxiliary || !isWanted) return;
     const target = urls.idOf(url.split("#")[0] as string);
     const check = { ...checkRequest(urls.at(target), target, "link"), from: request.from ?? request.url };
     const adding = this.#context.add([check]);

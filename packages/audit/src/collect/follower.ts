@@ -16,6 +16,8 @@ export class Follower {
   readonly #external: boolean;
   /** By URL, the `ROLES` that it has been met in. The engine would drop the repeats too, at many times the cost. */
   readonly #met: number[] = [];
+  /** By URL, the least depth of a page that has linked to it. A shorter way must be offered too, for a depth limit. */
+  readonly #depths: number[] = [];
 
   constructor(urls: Urls, site: Site, external: boolean) {
     this.#urls = urls;
@@ -23,14 +25,20 @@ export class Follower {
     this.#external = external;
   }
 
-  *requestsFor(references: readonly Reference[]): Generator<[target: number, request: RequestInit]> {
+  *requestsFor(references: readonly Reference[], depth: number): Generator<[target: number, request: RequestInit]> {
     const met = this.#met;
-    while (met.length < this.#urls.size) met.push(0);
+    const depths = this.#depths;
+    while (met.length < this.#urls.size) {
+      met.push(0);
+      depths.push(0);
+    }
     for (const [target, index, text] of references) {
       const kind = KINDS[index] as Kind;
       const role = namesPage(kind) ? "page" : kind === "stylesheet" ? kind : "asset";
       const roles = met[target] as number;
-      if (roles & ROLES[role] || this.#urls.isInvalid(target)) continue;
+      const isNearer = role === "page" && depth < (depths[target] as number);
+      if ((roles & ROLES[role] && !isNearer) || this.#urls.isInvalid(target)) continue;
+      if (role === "page") depths[target] = depth;
       met[target] = roles | ROLES[role];
       const request = this.#request(target, role, text);
       if (request) yield [target, request];

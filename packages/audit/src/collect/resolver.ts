@@ -9,6 +9,8 @@ const TEXT_LENGTH = 100;
 const CACHE_SIZE = 20_000;
 /** In place of an id, for `mailto:`, `data:` and the like. */
 const NOT_WEB = -1;
+/** Cloudflare writes `mailto:` links so. Its script restores them, and the address itself answers 404. */
+const HIDDEN_EMAIL = "/cdn-cgi/l/email-protection";
 
 /** Resolves references as a browser does. A site's pages repeat each other's, so the answers are kept. */
 export class Resolver {
@@ -41,7 +43,7 @@ export class Resolver {
 
   #learn(key: string, address: string, url: URL | undefined): number {
     const isWeb = url ? url.protocol === "https:" || url.protocol === "http:" : /^\s*(?:https?:|\/\/)/i.test(address);
-    if (!isWeb) return NOT_WEB;
+    if (!isWeb || url?.pathname === HIDDEN_EMAIL) return NOT_WEB;
     const target = this.#urls.idOf((url?.href ?? address.trim()).replace(/#$/, ""));
     if (this.#cache.size >= CACHE_SIZE) this.#cache.clear();
     this.#cache.set(key, target);

@@ -8,9 +8,11 @@ import type { Links } from "./links.ts";
 const HIDES_NOTHING = ["robots", "offsite", "duplicate", "sitemap"];
 
 function mayHideLinks(graph: Graph, id: number): boolean {
-  const { skipped, failure, status = 0 } = graph.outcomeOf(id) ?? { skipped: "never asked for" };
+  const { skipped, failure, status = 0, type, end } = graph.outcomeOf(id) ?? { skipped: "never asked for", end: id };
   if (skipped) return !HIDES_NOTHING.includes(skipped);
-  if (!failure || /REDIRECT/.test(failure.code)) return false;
+  // A page may have been checked without being read.
+  if (!failure) return type === "text/html" && graph.isOwn(end) && !graph.tables.page.has(end);
+  if (/REDIRECT/.test(failure.code)) return false;
   return status < 400 || status === 408 || status === 429 || status >= 500;
 }
 

@@ -15,6 +15,9 @@ const TABLES = [
   "missing",
 ] as const;
 
+/** When this many hosts are not found and none answers, the fault is more likely ours than theirs. */
+const OFFLINE_HOSTS = 3;
+
 type Tables = { [Name in (typeof TABLES)[number]]: Map<number, Records[Name]> };
 
 /** All that was collected but the references, which stay in storage and are read a page at a time. */
@@ -23,6 +26,7 @@ export class Graph {
   readonly tables: Tables;
   /** The pages, each file of a folder under only one of its addresses, in alphabetical order. */
   readonly pages = new Map<number, PageRecord>();
+  readonly seemsOffline: boolean;
   readonly #collected: Collected;
   /** For the URL that some request was answered at, that answer. */
   readonly #answers = new Map<number, Visit>();
@@ -34,6 +38,10 @@ export class Graph {
     this.tables = tables;
     for (const visit of tables.visit.values()) if (visit.status && !visit.failure) this.#answers.set(visit.end, visit);
     this.#mergeAliases();
+    const abroad = [...tables.check.values()].filter(({ end }) => !this.isOwn(end));
+    const unknown = abroad.filter(({ failure }) => failure?.code === "ENOTFOUND");
+    const hosts = new Set(unknown.map(({ end }) => new URL(this.urls.at(end)).hostname));
+    this.seemsOffline = hosts.size >= OFFLINE_HOSTS && !abroad.some(({ status }) => status);
     for (const id of this.sorted(tables.page.keys()))
       if (!this.#aliases.has(id)) this.pages.set(id, tables.page.get(id) as PageRecord);
   }

@@ -71,6 +71,11 @@ export async function judge(
     if (standing.listed.size === 0)
       notes.push("Not checked: the sitemap rules, since no sitemap lists a page of the site.");
   }
+  if (graph.pages.size > 0 && standing.indexable.size === 0) {
+    const [first] = graph.pages.keys();
+    const example = `${graph.urls.at(first as number)} ${whyNotIndexable(graph, first as number)}`;
+    notes.push(`Not checked: duplicates, orphan and not-in-sitemap, since no page is indexable: ${example}.`);
+  }
   const ignored = findings.remove(options.ignore);
   if (ignored > 0) notes.push(`Ignored: ${counted(ignored, "finding")}.`);
   return {

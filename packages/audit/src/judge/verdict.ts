@@ -9,7 +9,12 @@ export interface Verdict {
 /** Browsers give up after this many. */
 const BROWSER_REDIRECTS = 20;
 /** Errors that a visitor would meet too. A timeout, a reset or a refusal of our own says little about the link. */
-const DEAD = /^(?:ENOTFOUND|ECONNREFUSED|CERT_HAS_EXPIRED|ERR_TLS_CERT_ALTNAME_INVALID|CRAWL_BAD_REDIRECT)$/;
+const DEAD: Record<string, string | undefined> = {
+  ENOTFOUND: "The host name was not found",
+  ECONNREFUSED: "The connection was refused",
+  CERT_HAS_EXPIRED: "The certificate has expired",
+  ERR_TLS_CERT_ALTNAME_INVALID: "The certificate is for another host",
+};
 
 /** Other people's servers turn crawlers away with all sorts of statuses, so few of theirs are believed. */
 function isBrokenStatus(status: number, isOwn: boolean): boolean {
@@ -38,7 +43,11 @@ export function verdictOf(graph: Graph, id: number): Verdict | undefined {
   if (!outcome?.failure) return undefined;
   const { reason, code } = outcome.failure;
   if (code === "CRAWL_TOO_MANY_REDIRECTS") return redirectVerdict(pathOf(graph, outcome));
-  const isBroken = outcome.status ? isBrokenStatus(outcome.status, graph.isOwn(outcome.end)) : DEAD.test(code);
+  if (code === "ENOTFOUND" && graph.seemsOffline)
+    return { is: "unverified", detail: "No other host's name was found either, so the network may be down" };
+  const dead = reason.includes("the proxy") ? undefined : DEAD[code];
+  if (dead) return { is: "broken", detail: dead };
+  const isBroken = code === "CRAWL_BAD_REDIRECT" || isBrokenStatus(outcome.status ?? 0, graph.isOwn(outcome.end));
   return { is: isBroken ? "broken" : "unverified", detail: reason };
 }
 

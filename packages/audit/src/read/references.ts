@@ -35,7 +35,6 @@ type Attributes = Record<string, string>;
 const SOURCES = new Map<string, [attribute: string, kind: Kind][]>([
   ["area", [["href", "link"]]],
   ["audio", [["src", "media"]]],
-  ["blockquote", [["cite", "related"]]],
   ["body", [["background", "image"]]],
   ["embed", [["src", "media"]]],
   ["frame", [["src", "frame"]]],
@@ -49,7 +48,6 @@ const SOURCES = new Map<string, [attribute: string, kind: Kind][]>([
   ],
   ["img", [["src", "image"]]],
   ["object", [["data", "media"]]],
-  ["q", [["cite", "related"]]],
   ["script", [["src", "script"]]],
   ["source", [["src", "media"]]],
   ["track", [["src", "media"]]],

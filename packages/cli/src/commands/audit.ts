@@ -17,11 +17,15 @@ type Flags = CrawlFlags & AuditFlags;
 
 const HAS_FINDINGS = 3;
 
-function checkFlags({ incremental, redis, maxItems }: Flags): void {
+function checkFlags({ incremental, redis, maxItems, canonicalOnly, skipNoindex }: Flags): void {
   if (incremental)
     throw usageError("An audit cannot be --incremental, since an unchanged page's links can break. Use --baseline.");
   if (redis) throw usageError("An audit cannot use --redis, since its rules need the whole link graph. Use --state.");
   if (maxItems) throw usageError("An audit cannot use --max-items, which would hide findings. Use --max-pages.");
+  if (canonicalOnly || skipNoindex)
+    throw usageError(
+      "An audit's items are findings, so --canonical-only and --skip-noindex do not apply. Use --ignore.",
+    );
 }
 
 function folderOf(target: string, { baseUrl, cache }: Flags): SiteFolder | undefined {
@@ -61,13 +65,13 @@ export async function audit(target: string, flags: Flags): Promise<number> {
       summary = summaryOf(result, { isFull: isSummarised, hasBaseline: baseline !== undefined, failOn });
     }
     const ignore = flags.ignore as AuditOptions["ignore"];
-    const options = { root: folder?.baseUrl, external, allowDomains, deny, ignore, baseline, failOn, onResult };
+    const options = { root: folder?.baseUrl, external, allowDomains, allow, deny, ignore, baseline, failOn, onResult };
     return [report?.plugin ?? [], auditPlugin(options) as Plugin, folder ?? []].flat();
   }
 
   const about = { subject, recipe: "", files: tables.concat(flags.report ?? []), plugins, mayBeEmpty: true };
   const code = await crawl(
-    defineSpider<unknown>({ startUrls: [url], discoverSitemaps: true, allowDomains, allow, deny }),
+    defineSpider<unknown>({ startUrls: [url], discoverSitemaps: true, guards: true, allowDomains }),
     // Broken pages are what an audit is there to find, so no share of them fails the run.
     { maxFailureRate: 1, ...flags, report: undefined, ...(isSummarised && { output: [] }) },
     about,

@@ -25,7 +25,11 @@ export const auditFlags = (command: Command): Command =>
     .optionsGroup("What is checked:")
     .option("--no-external", "leave other hosts alone")
     .option("--base-url <url>", "where a folder's site will live (default: https://site.invalid/)")
-    .option("--allow <regexp>", "crawl only pages that match, the start page aside; repeatable", many(pattern))
+    .option(
+      "--allow <regexp>",
+      "crawl only pages that match, and only check links to others; repeatable",
+      many(pattern),
+    )
     .option("--deny <regexp>", "neither crawl nor check URLs that match; repeatable", many(pattern))
     .option("--domain <name>", "also crawl this domain and its subdomains; repeatable", many(text))
     .optionsGroup("Findings:")
@@ -44,7 +48,7 @@ export const auditFlags = (command: Command): Command =>
     .option("--links <file>", "write each reference with its text, kind and status");
 
 /** The flags of other crawls that an audit takes only to say why it refuses them. */
-const REFUSED = ["--incremental", "--max-age", "--redis", "--job", "--max-items"];
+const REFUSED = ["--incremental", "--max-age", "--redis", "--job", "--max-items", "--canonical-only", "--skip-noindex"];
 
 const REWORDED: Record<string, string> = {
   "--output": "findings, in the format of the extension; repeatable (default: a summary on a terminal, or JSON Lines)",

@@ -25,7 +25,9 @@ export function auditReport(subject: string, hasBaseline: boolean): AuditReport 
       },
     },
     write(path, { findings, pages, notes }) {
-      const listing = new Listing();
+      const site = new SitePicture();
+      for (const { url, type, clicks } of pages()) if (type?.includes("html")) site.add(url, clicks);
+      const listing = new Listing(site.origin);
       const counts = { error: 0, warning: 0, fresh: 0 };
       for (const finding of findings()) {
         const { severity, why, how } = RULES[finding.rule];
@@ -33,8 +35,6 @@ export function auditReport(subject: string, hasBaseline: boolean): AuditReport 
         counts[severity]++;
         if (!finding.known) counts.fresh++;
       }
-      const site = new SitePicture();
-      for (const { url, type, clicks } of pages()) if (type?.includes("html")) site.add(url, clicks);
       const totals: Report["totals"] = [
         ["errors", counts.error, counts.error > 0 ? "error" : "good"],
         ["warnings", counts.warning, counts.warning > 0 ? "warning" : "good"],

@@ -44,8 +44,8 @@ async function addBroken(listing: Listing, log: CrawlLog, links: LinkLog): Promi
 }
 
 /** The rows of an ordinary crawl's report. */
-export async function crawlListing(log: CrawlLog, links: LinkLog): Promise<Listing> {
-  const listing = new Listing();
+export async function crawlListing(log: CrawlLog, links: LinkLog, origin: string): Promise<Listing> {
+  const listing = new Listing(origin);
   for (const group of [BROKEN, LISTED, REDIRECTS, SITEMAPS]) listing.declare(group);
   await addBroken(listing, log, links);
   for await (const { url, problem, sitemap } of log.rows("listed"))

@@ -1,28 +1,11 @@
 import { statSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { createEngine } from "@crawl/core";
-import { chromium } from "playwright-core";
+import { killing } from "../../../../test/audit.ts";
 import { crawl } from "../../../../test/command.ts";
-import { describeWith, find } from "../../../../test/programs.ts";
-import {
-  html,
-  onCleanup,
-  recordingLogger,
-  redirectTo,
-  scratch,
-  serve,
-  sitemapOf,
-  times,
-} from "../../../../test/support.ts";
+import { describeWith } from "../../../../test/programs.ts";
+import { dataOf, openReport } from "../../../../test/report.ts";
+import { html, recordingLogger, redirectTo, scratch, serve, sitemapOf, times } from "../../../../test/support.ts";
 import { report } from "./report.ts";
-
-async function open(path) {
-  const browser = await chromium.launch({ executablePath: find("chromium") });
-  onCleanup(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(pathToFileURL(path).href);
-  return page;
-}
 
 describeWith("chromium")("in Chromium", () => {
   test("the report of a resumed crawl has all its findings, and crawled text stays text", async () => {
@@ -41,14 +24,14 @@ describeWith("chromium")("in Chromium", () => {
     const args = [site.origin, "--report", path, "--state", scratch("state")];
     await crawl(...args, "--max-pages", 3);
     await crawl(...args);
-    const page = await open(path);
+    const page = await openReport(path);
     const text = async (group) => {
       await page.selectOption("#filter", { label: group });
-      return (await page.locator("#rows").textContent()).replaceAll(site.origin, " ");
+      return await page.locator("#rows").textContent();
     };
-    expect(await text("Broken links")).toContain("/404Broken linksHTTP 404 Not Found2 referring pages //404 /a/404");
+    expect(await text("Broken links")).toContain("/404Broken linksHTTP 404 Not Found2 referring pages//404/a/404");
     expect(await text("Broken links")).toContain(hostile);
-    expect(await text("Redirect chains")).toContain("/oldRedirect chains301 →  /older, 302 →  /a");
+    expect(await text("Redirect chains")).toContain("/oldRedirect chains301 → /older, 302 → /a");
     expect(await text("Sitemaps")).toMatch(/lost\.xml could not be read.*map\.xmlSitemapspages: 5\. Read in full/);
     const listed = (await text("Sitemap URLs with problems")).replaceAll("Sitemap URLs with problems", "");
     expect(listed.match(/\/blockedblocked|\/deadbroken|\/hiddennoindex|\/oldredirected/g)).toHaveLength(4);
@@ -69,9 +52,23 @@ describeWith("chromium")("in Chromium", () => {
     await createEngine({ handlers: { parse }, logger: recordingLogger() })
       .use([{ name: "no-network", stage: "transport", fetch }, report(path, "large")])
       .run(times(100_000, (n) => `http://site.test/${n}`));
-    const page = await open(path);
-    expect(await page.locator(".chips").textContent()).toMatch(/Broken links 10,000.*Skipped: extension 90,000/);
+    const page = await openReport(path);
+    expect(await page.locator("#groups").textContent()).toMatch(/Broken links 10,000.*Skipped: extension 90,000/);
     expect(await page.locator("#findings").textContent()).toContain("85,000 more are not shown");
-    expect([statSync(path).size < 3e6, await page.locator("#rows > li").count()]).toEqual([true, 50]);
+    expect([statSync(path).size < 3e6, await page.locator(".row").count()]).toEqual([true, 50]);
   }, 180_000);
 });
+
+test("through kills, the report keeps every redirect, broken link and referring page", async () => {
+  const routes = { "/": html("", ...times(150, (n) => `/old/${n}`)) };
+  for (let n = 0; n < 150; n++) {
+    routes[`/old/${n}`] = redirectTo(`/new/${n}`);
+    routes[`/new/${n}`] = html("", `/gone/${n % 30}`);
+  }
+  const path = scratch("report.html");
+  const { kills } = await killing(routes, (origin) => [origin, "--report", path, "--state", `${path}.state`]);
+  const { groups, rows } = dataOf(path);
+  const countsOf = (name) => rows.filter(([group]) => groups[group].name === name).map(([, , , count]) => count);
+  expect(kills).toBeGreaterThan(2);
+  expect([countsOf("Redirect chains").length, countsOf("Broken links")]).toEqual([150, times(30, () => 5)]);
+}, 120_000);

@@ -46,7 +46,7 @@ export function report(path: string, subject: string): Extension {
             result,
             totals,
             notes: [NOT_CHECKED],
-            listing: await crawlListing(log, links),
+            listing: await crawlListing(log, links, site.origin),
             picture: site.render("the links followed from a start page or a sitemap's entry"),
             activity,
           });

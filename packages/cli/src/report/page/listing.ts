@@ -20,6 +20,16 @@ export interface Row {
   known?: boolean;
 }
 
+/** A group with how many rows it has, how many of them the page holds, and how many the baseline lacks. */
+export interface Tally extends Group {
+  count: number;
+  kept: number;
+  fresh: number;
+  /** The fresh rows that most pages refer to. */
+  worst: { url: string; count: number }[];
+}
+
+const WORST_KEPT = 5;
 /** Past this many rows the file would be slow to open, so each further group gets only its first few. */
 const KEPT = 100_000;
 const KEPT_OF_ANY_GROUP = 1000;
@@ -28,19 +38,32 @@ const LONGEST = 2100;
 
 /** A report's rows, packed for the page's script: each string is stored once, and named by its place. */
 export class Listing {
-  readonly groups: (Group & { count: number; kept: number })[] = [];
+  readonly groups: Tally[] = [];
+  /** Of the fresh errors whose referring pages are all known, how many are on each. */
+  readonly errorsByPage = new Map<string, number>();
+  readonly #origin: string;
   readonly #strings = new Map<string, number>();
   readonly #rows: string[] = [];
+
+  /** URLs on `origin`, the site's own, are shown as paths. */
+  constructor(origin: string) {
+    this.#origin = origin;
+  }
+
+  short(url: string): string {
+    return url.startsWith(`${this.#origin}/`) ? url.slice(this.#origin.length) : url;
+  }
 
   /** Groups are shown in the order that they are first named in. Gives the group's place. */
   declare(group: Group): number {
     const index = this.groups.findIndex(({ name }) => name === group.name);
-    return index < 0 ? this.groups.push({ ...group, count: 0, kept: 0 }) - 1 : index;
+    return index < 0 ? this.groups.push({ ...group, count: 0, kept: 0, fresh: 0, worst: [] }) - 1 : index;
   }
 
   add(group: Group, { url, detail, from = [], texts = [], count = from.length, known = false }: Row): void {
     const index = this.declare(group);
-    const tally = this.groups[index] as Listing["groups"][number];
+    const tally = this.groups[index] as Tally;
+    if (!known) this.#rank(tally, url, count, from);
     const room = group.tone === "info" ? KEPT_OF_INFO : this.#rows.length < KEPT ? Infinity : KEPT_OF_ANY_GROUP;
     if (tally.count++ >= room) return;
     tally.kept++;
@@ -51,10 +74,22 @@ export class Listing {
   /** JSON with no `<`, so that no text in it can end the script element that holds it. */
   toJson(): string {
     const shown = (text: string): string => printable(text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text);
-    const [groups, strings] = [this.groups, Array.from(this.#strings.keys(), shown)].map((part) =>
-      JSON.stringify(part),
+    const [groups, strings] = [
+      this.groups.map(({ name, tone, why, how }) => ({ name, tone, why, how })),
+      Array.from(this.#strings.keys(), shown),
+    ].map((part) => JSON.stringify(part));
+    const origin = JSON.stringify(this.#origin);
+    return `{"origin":${origin},"groups":${groups},"strings":${strings},"rows":[${this.#rows}]}`.replaceAll(
+      "<",
+      "\\u003c",
     );
-    return `{"groups":${groups},"strings":${strings},"rows":[${this.#rows}]}`.replaceAll("<", "\\u003c");
+  }
+
+  #rank(tally: Tally, url: string, count: number, from: readonly string[]): void {
+    tally.fresh++;
+    tally.worst = [...tally.worst, { url, count }].sort((a, b) => b.count - a.count).slice(0, WORST_KEPT);
+    if (tally.tone !== "error" || count > from.length) return;
+    for (const page of from) this.errorsByPage.set(page, (this.errorsByPage.get(page) ?? 0) + 1);
   }
 
   #place(text: string): number {

@@ -37,6 +37,12 @@ export class SitePicture {
     }
   }
 
+  /** The origin with most pages. */
+  get origin(): string {
+    const [largest] = [...this.#root.children].sort(([, a], [, b]) => sum(b.counts) - sum(a.counts));
+    return largest?.[0].slice(0, -1) ?? "";
+  }
+
   /** `depthMeans` is what the columns count. */
   render(depthMeans: string): Markup {
     const { counts } = this.#root;
@@ -46,15 +52,15 @@ export class SitePicture {
     const columns = [...counts.keys()].filter((depth) => depth <= deepest || counts[depth]);
     const most = Math.max(...rows.flatMap((row) => row.counts));
     const heading = (depth: number): string =>
-      depth === UNREACHED ? "none" : `${depth}${depth === DEEPEST ? "+" : ""}`;
+      depth === UNREACHED ? "no path" : `${depth}${depth === DEEPEST ? "+" : ""}`;
     const cell = (count = 0): Markup =>
       count === 0
         ? html`<td></td>`
         : html`<td class="heat${Math.ceil(5 * Math.sqrt(count / most))}">${formatCount(count)}</td>`;
     const row = ({ label, prefix, counts }: (typeof rows)[number]): Markup =>
-      html`<tr><th scope="row">${prefix ? html`<button class="plain" data-search="${prefix}">${label}</button>` : label}</th>${columns.map((depth) => cell(counts[depth]))}<td>${formatCount(sum(counts))}</td></tr>`;
+      html`<tr><th scope="row">${prefix ? html`<button class="plain" data-search="in:${prefix}">${label}</button>` : label}</th>${columns.map((depth) => cell(counts[depth]))}<td>${formatCount(sum(counts))}</td></tr>`;
     return html`<section id="picture"><h2>The site by section and depth</h2>
-<p class="faint">Pages, by ${depthMeans}. Choose a section to see its rows.</p>
+<p class="faint">Pages, by ${depthMeans}. Choose a section to see its findings.</p>
 <div class="scroll" tabindex="0" role="group" aria-label="Pages by section and depth"><table class="grid">
 <tr><th scope="col">Section</th>${columns.map((depth) => html`<th scope="col">${heading(depth)}</th>`)}<th scope="col">All</th></tr>
 ${rows.map(row)}</table></div></section>`;

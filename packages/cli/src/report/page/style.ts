@@ -11,6 +11,8 @@ body { font: 15px/1.5 system-ui, sans-serif; max-width: 1180px; margin: 1.5rem a
   background: var(--back); color: var(--text); overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 1.6rem; line-height: 1.25; }
 h2 { margin: 2rem 0 .5rem; font-size: 1.15rem; }
+h3 { margin: 0; font-size: 1rem; }
+section { scroll-margin-top: .75rem; }
 p { margin: .25rem 0 .5rem; }
 a, .plain { color: var(--accent); text-decoration: none; }
 a:hover, .plain:hover { text-decoration: underline; }
@@ -24,25 +26,34 @@ button, summary { cursor: pointer; }
 button:disabled { opacity: .4; cursor: default; }
 .plain { background: none; border: 0; padding: .15rem 0; text-align: left; }
 .totals, .charts, .first { display: grid; gap: .75rem; margin: 1rem 0; }
-.totals { grid-template-columns: repeat(auto-fit, minmax(105px, 1fr)); }
+.totals { grid-template-columns: repeat(auto-fit, minmax(100px, 1fr)); }
 .charts, .first { grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); }
-.totals div, figure, .first li, aside, #about { background: var(--card); border: 1px solid var(--line); border-radius: 8px; margin: 0; padding: .6rem .8rem; }
+.totals div, figure, .first > li, aside, .about { background: var(--card); border: 1px solid var(--line); border-radius: 8px; margin: 0; padding: .6rem .8rem; }
 .totals b { display: block; font-size: 1.3rem; white-space: nowrap; color: var(--tone); }
 aside { margin: 1rem 0; } aside p { margin: 0; }
 .first { list-style: none; padding: 0; margin-top: .5rem; }
-.first li { border-left: 4px solid var(--tone); }
-.first .plain { font-weight: 600; font-size: 1.05rem; }
-.first p { margin: .15rem 0 0; }
-.chips, .controls, #pager { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; margin: .5rem 0; }
-.chips button { background: none; border: 1px solid var(--line); border-radius: 1rem; padding: .25rem .75rem; }
-.chips b { color: var(--tone); }
+.first > li { border-top: 3px solid var(--tone); min-width: 0; }
+.first h3 { display: flex; justify-content: space-between; align-items: center; min-height: 1.9rem; }
+.first b, #groups b { color: var(--tone); }
+.ranked { list-style: none; margin: 0; padding: 0; }
+.ranked li { display: flex; justify-content: space-between; align-items: baseline; gap: .75rem; border-top: 1px solid var(--line); white-space: nowrap; }
+.ranked button { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.panes { display: grid; grid-template-columns: 16rem minmax(0, 1fr); gap: 1.5rem; align-items: start; min-height: 100vh; }
+#groups { position: sticky; top: .5rem; max-height: 96vh; overflow-y: auto; padding: 4px; }
+#groups button { display: flex; justify-content: space-between; gap: .5rem; width: 100%; background: none; border: 0; border-radius: 6px; padding: .35rem .6rem; text-align: left; }
+#groups b { white-space: nowrap; }
+#groups button:hover { background: var(--card); }
+#groups button[aria-pressed=true] { background: #3b82f626; }
+.controls, #pager { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; margin: .5rem 0; }
 .controls label { display: grid; font-size: .9rem; flex: 1 1 9rem; }
 .controls label > * { font-size: 16px; min-width: 0; width: 100%; }
 .controls label:first-child { flex: 3 1 16rem; }
 #rows { list-style: none; margin: 0; padding: 0; }
-#rows > li { border-top: 1px solid var(--line); padding: .55rem 0; }
+.about { margin-top: .75rem; }
+.row { padding: .5rem .8rem; }
+.row + .row { border-top: 1px solid var(--line); }
 #rows ul { margin: 0; padding-left: 1.2rem; list-style: none; }
-.url { font-weight: 500; }
+.url { font-weight: 600; }
 .tag { color: var(--tone); font-weight: 600; margin-right: .6rem; }
 .known { color: var(--faint); font-weight: normal; font-style: italic; }
 q { margin-left: .6rem; }
@@ -53,6 +64,7 @@ th, td { padding: .3rem .5rem; text-align: right; white-space: nowrap; font-vari
 tr > :first-child { text-align: left; white-space: normal; min-width: 8rem; padding-left: 0; }
 th[scope=row] { font-weight: normal; }
 .grid th:first-child { width: 25%; }
+.grid th[scope=col]:not(:first-child) { width: 8%; }
 .grid td, .grid th[scope=col]:not(:first-child) { text-align: center; }
 .grid td { border: 2px solid var(--back); }
 .heat1 { background: #3b82f61f; } .heat2 { background: #3b82f63d; } .heat3 { background: #3b82f666; }
@@ -61,4 +73,10 @@ figcaption { font-weight: 600; margin-bottom: .5rem; }
 .bars { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: .15rem .6rem; align-items: center; }
 .axis { display: flex; justify-content: space-between; }
 rect { fill: var(--tone, var(--accent)); }
+@media (max-width: 800px) {
+  h1 { font-size: 1.25rem; }
+  .totals { gap: .5rem; } .totals div { padding: .4rem .6rem; } .totals b { font-size: 1.1rem; }
+  .panes { display: block; } #groups { display: none; } .row { padding-inline: 0; }
+  .grid { font-size: .85rem; } th, td { padding-inline: .3rem; } tr > :first-child { min-width: 6rem; }
+}
 `);
