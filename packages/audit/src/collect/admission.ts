@@ -23,9 +23,10 @@ export function admission(
     if (!site.owns(url)) return { skip: "offsite" };
     if (!seed && (isDenied(url) || !isAllowed(url))) {
       if (isDenied(url) || redirects || !meta.link) return { skip: "filtered" };
-      return { id, depth, from, meta: {}, auxiliary: true, ...checkRequest(url, urls.idOf(url), "link") };
+      return { id, depth, from, meta: {}, auxiliary: true, ...checkRequest(url, "link") };
     }
-    if (redirects) return undefined;
+    if (redirects)
+      return request.fragment === undefined ? undefined : { ...request, meta: { ...meta, auditFragment: true } };
     if (seed) records.set("start", urls.idOf(url), true);
     if ("sitemap" in meta && from) records.set("listed", urls.idOf(url), urls.idOf(from));
     // Only a start page's failure is logged. Any other is a finding.

@@ -2,8 +2,10 @@ import type { Fetched, Next, Request, RequestInit } from "@crawl/core";
 
 declare module "@crawl/core" {
   interface RequestMeta {
-    /** The audit plugin's own state, on its requests for resources. */
-    auditCheck?: { target: number; as: CheckAs };
+    /** The audit plugin's own. It names no URL by its id: after a kill, a request may have outlived that id's record. */
+    auditCheck?: { url: string; as: CheckAs };
+    /** The audit plugin's own: a redirect on the way named a fragment, which replaces a link's. */
+    auditFragment?: true;
   }
 }
 
@@ -18,14 +20,14 @@ export const FAILED = "audit:failed";
 /** Errors that say nothing about the method. */
 const UNREACHABLE = /^(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED)$|CERT|TLS|SSL/;
 
-export function checkRequest(url: string, target: number, as: CheckAs): RequestInit {
+export function checkRequest(url: string, as: CheckAs): RequestInit {
   return {
     url,
     key: `audit ${as === "stylesheet" ? "GET" : "HEAD"} ${url}`,
     resource: true,
     handler: CHECKED,
     errorHandler: FAILED,
-    meta: { auditCheck: { target, as } },
+    meta: { auditCheck: { url, as } },
     ...(as !== "stylesheet" && { method: "HEAD" }),
     // Some servers give their home page to whoever accepts HTML, which would hide a missing asset.
     ...((as === "asset" || as === "stylesheet") && { headers: { accept: "*/*" } }),

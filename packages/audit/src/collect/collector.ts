@@ -53,6 +53,8 @@ export class Collector {
   }
 
   async fetch(request: Request, next: Next): Promise<Fetched> {
+    // A kill can leave a start page's redirect in the queue, and lose the record of the host that it led to.
+    if (request.seed && !request.auxiliary) this.collected.site.join(request.url);
     const isHead = request.method === "HEAD" && request.meta.auditCheck;
     const fetched = await (isHead ? headThenGet(request, next) : next(request));
     if ("status" in fetched) this.visits.noteRedirect(fetched);
@@ -88,11 +90,11 @@ export class Collector {
   checked(page: Page): void {
     const { records, urls, site } = this.collected;
     const { request } = page;
-    const { target, as } = request.meta.auditCheck ?? {};
+    const { url, as } = request.meta.auditCheck ?? {};
     this.visits.answered(request, page);
-    if (target === undefined || !site.owns(page.url)) return;
+    if (url === undefined || !site.owns(page.url)) return;
     const isMarkup = /html/i.test(page.headers["content-type"] ?? "");
-    if (as === "file" && isMarkup) page.follow({ ...pageRequest(urls.at(target)), depth: request.depth });
+    if (as === "file" && isMarkup) page.follow({ ...pageRequest(url), depth: request.depth });
     if (as !== "stylesheet" || isMarkup) return;
     const id = urls.idOf(page.url);
     // With no body, nothing in the stylesheet can be taken for a <base>.
@@ -115,8 +117,7 @@ export class Collector {
     this.visits.skipped(request, url, reason);
     const isWanted = reason === "depth" || reason === "filtered" || (reason === "offsite" && this.#external);
     if (request.auxiliary || !isWanted) return;
-    const target = urls.idOf(url.split("#")[0] as string);
-    const check = { ...checkRequest(urls.at(target), target, "link"), from: request.from ?? request.url };
+    const check = { ...checkRequest(url.replace(/#.*/, ""), "link"), from: request.from ?? request.url };
     const adding = this.#context.add([check]);
     // The error is not lost: `idle` awaits it.
     adding.catch(() => {});

@@ -47,7 +47,7 @@ export class Follower {
 
   #request(target: number, role: keyof typeof ROLES, text: string): RequestInit | undefined {
     const url = this.#urls.at(target);
-    const check = (as: CheckAs): RequestInit => checkRequest(url, target, as);
+    const check = (as: CheckAs): RequestInit => checkRequest(url, as);
     if (!this.#site.owns(url)) return this.#external ? check(role === "page" ? "link" : "asset") : undefined;
     // Preloading or linking to a stylesheet must not cost a second request.
     if (role === "stylesheet" || /^[^?]*\.css(?:\?|$)/i.test(url)) return check("stylesheet");

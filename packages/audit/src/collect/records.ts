@@ -12,6 +12,8 @@ export type Reference = [target: number, kind: number, text: string, fragment?: 
 export interface Visit {
   /** The URLs that redirected, in order. */
   hops?: number[];
+  /** A redirect keeps a link's fragment unless it names its own. A meta refresh never does. */
+  dropsFragment?: boolean;
   /** The URL that it ended on. */
   end: number;
   status?: number;
@@ -39,7 +41,8 @@ export interface Records {
   logout: true;
   /** The sitemap that lists it. */
   listed: number;
-  redirect: { status: number; hasFragment: boolean };
+  /** The status that it redirects with; 200 for a meta refresh. */
+  redirect: number;
   /** Of a request for a page. */
   visit: Visit;
   /** Of a request for a resource. */

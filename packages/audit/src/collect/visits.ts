@@ -20,7 +20,7 @@ export class Visits {
 
   /** The URL that a request was queued for. A page's `id` is the URL under which it was de-duplicated. */
   targetOf({ id, url, redirects, meta }: Request): number {
-    return meta.auditCheck?.target ?? this.#urls.idOf(/^https?:/.test(id) ? id : (redirects?.[0]?.url ?? url));
+    return this.#urls.idOf(meta.auditCheck?.url ?? (/^https?:/.test(id) ? id : (redirects?.[0]?.url ?? url)));
   }
 
   answered(request: Request, response: Response & { robots?: { noindex: boolean } }): void {
@@ -37,18 +37,21 @@ export class Visits {
     this.#save(request, { skipped: reason }, url === request.url ? undefined : url.split("#")[0]);
   }
 
-  /** Requests keep their hops' statuses too, but not that of a hop that is skipped, nor whether it named a fragment. */
+  /** Requests keep their hops' statuses too, but not that of a hop that is skipped. */
   noteRedirect({ url, status, headers: { location } }: Response): void {
     if (status >= 300 && status < 400 && location !== undefined)
-      this.#records.set("redirect", this.#urls.idOf(url), { status, hasFragment: location.includes("#") });
+      this.#records.set("redirect", this.#urls.idOf(url), status);
   }
 
   #save(request: Request, outcome: Omit<Visit, "end" | "hops">, further?: string): void {
-    if (request.auxiliary && !request.meta.auditCheck) return;
-    const path = [...(request.redirects ?? []).map(({ url }) => url), request.url, ...(further ? [further] : [])];
-    const hops = path.map((url) => this.#urls.idOf(url));
+    const { url, auxiliary, meta, redirects = [] } = request;
+    if (auxiliary && !meta.auditCheck) return;
+    for (const hop of redirects) this.#records.set("redirect", this.#urls.idOf(hop.url), hop.status);
+    const path = [...redirects.map((hop) => hop.url), url, ...(further ? [further] : [])];
+    const hops = path.map((each) => this.#urls.idOf(each));
     const end = hops.pop() as number;
-    const visit = { hops: hops.length > 0 ? hops : undefined, end, ...outcome };
-    this.#records.set(request.auxiliary ? "check" : "visit", this.targetOf(request), visit, request);
+    const dropsFragment = meta.auditFragment || redirects.some(({ status }) => status === 200) || undefined;
+    const visit = { hops: hops.length > 0 ? hops : undefined, dropsFragment, end, ...outcome };
+    this.#records.set(auxiliary ? "check" : "visit", this.targetOf(request), visit, request);
   }
 }

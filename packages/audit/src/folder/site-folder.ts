@@ -1,4 +1,4 @@
-import type { Extension } from "@crawl/core";
+import type { Extension, Page } from "@crawl/core";
 import { pageRequest } from "../collect/follower.ts";
 import { optionError } from "../errors.ts";
 import { type Entry, listFolder } from "./files.ts";
@@ -58,21 +58,26 @@ export function siteFolder(dir: string, { baseUrl = NOWHERE }: { baseUrl?: strin
     // The last stage before the HTTP transport, which answers every request that reaches it.
     stage: "render",
     async setup({ storage, add }) {
-      const read = new Set<string>();
-      for await (const [name] of storage.entries()) read.add(name);
+      /** By file, the first address that it was read at. */
+      const read = new Map<string, string>();
+      for await (const [name, url] of storage.entries<string>()) read.set(name, url);
       return {
         async fetch(request, next) {
           const [response, name] = host.answer(request) ?? [];
-          if (name !== undefined && !request.auxiliary) {
-            read.add(name);
-            storage.set(name, true, request);
-          }
-          return response ?? next(request);
+          if (!response) return next(request);
+          if (name === undefined || request.auxiliary) return response;
+          if (!read.has(name)) read.set(name, request.url);
+          storage.set(name, read.get(name), request);
+          return Object.assign(response, { firstUrl: read.get(name) });
+        },
+        // A file has several addresses, of which a sitemap that is being written should list one.
+        extract(page: Page & { canonical?: string; firstUrl?: string }) {
+          page.canonical ??= page.firstUrl;
         },
         // Only now, so that a page that is linked to is known by the address that its links use.
         async idle() {
           const unread = pages.filter((name) => !read.has(name));
-          for (const name of unread) read.add(name);
+          for (const name of unread) read.set(name, addressOf(name));
           await add(unread.map((name) => ({ ...pageRequest(addressOf(name)), depth: 1 })));
         },
       };

@@ -72,7 +72,7 @@ export class Graph {
     if (visit && !visit.skipped) return visit;
     const end = visit?.end ?? same.get(id) ?? id;
     const answer = this.#answers.get(end);
-    if (answer) return { ...answer, hops: visit?.hops };
+    if (answer) return { ...answer, hops: visit?.hops, dropsFragment: visit?.dropsFragment };
     const check = checks.get(end);
     return check && visit?.hops ? { ...check, hops: [...visit.hops, ...(check.hops ?? [])] } : (check ?? visit);
   }

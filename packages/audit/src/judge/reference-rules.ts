@@ -25,16 +25,14 @@ function ruleOf({ is }: Verdict, kind: Kind): RuleName {
 function describe(graph: Graph, id: number): Target {
   const outcome = graph.outcomeOf(id);
   const verdict = verdictOf(graph, id);
-  const { hops = [], end = id, type } = outcome ?? {};
-  // A redirect keeps the fragment unless it names its own. A meta refresh, which has no record, never does.
-  const keepsFragment = hops.every((hop) => graph.tables.redirect.get(hop)?.hasFragment === false);
+  const { hops = [], end = id, type, dropsFragment } = outcome ?? {};
   // One that comes back to a URL is setting a cookie, and has no shorter form.
   const isChain = outcome && hops.length > 1 && verdict?.is !== "loop" && !hops.includes(end);
   return {
     verdict,
     chain: isChain ? pathOf(graph, outcome).join(" → ") : undefined,
     isHtml: type === "text/html" && graph.isOwn(end),
-    anchors: keepsFragment && !verdict ? graph.tables.page.get(end)?.anchors : undefined,
+    anchors: !dropsFragment && !verdict ? graph.tables.page.get(end)?.anchors : undefined,
   };
 }
 

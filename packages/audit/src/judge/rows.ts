@@ -20,7 +20,7 @@ export function* pageRows(graph: Graph, links: Links, { indexable, listed, click
     const moved = outcome.hops !== undefined && !page;
     yield {
       url: urls.at(id),
-      status: moved ? (tables.redirect.get(id)?.status ?? 200) : (outcome.status ?? null),
+      status: moved ? (tables.redirect.get(id) ?? 200) : (outcome.status ?? null),
       type: moved ? null : (outcome.type ?? null),
       redirect: moved ? urls.at(outcome.end) : null,
       title: page?.title || null,

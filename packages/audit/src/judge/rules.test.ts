@@ -30,6 +30,7 @@ test("fragments are resolved as a browser does", async () => {
         "/moved#id",
         "/moved#lost",
         "/aimed#lost",
+        "/refreshed#lost",
         "/f.pdf#page=2",
         "/gone#x",
         "#here",
@@ -40,6 +41,7 @@ test("fragments are resolved as a browser does", async () => {
       '<p id="id"><a name="name"></a><p id="café"><p id="a b"><p id="100%"><input name="input"><template><p id="inert"></template>',
     ),
     "/moved": redirectTo("/a"),
+    "/refreshed": '<meta http-equiv="refresh" content="0; url=/a">',
     "/aimed": redirectTo("/a#id"),
     "/f.pdf": typed("application/pdf"),
   });

@@ -13,7 +13,7 @@ test("through kills, the findings, pages and links are those of an unbroken run"
     "/map.xml": sitemapOf(...times(40, (n) => `/p${n * 3}`)),
   };
   for (let n = 0; n < 110; n++) {
-    const body = `${links(`/p${2 * n + 1}#x`, `/old${2 * n + 2}`, `/p${(n * 7) % 100}`)}<img src="/${n % 50}.png">`;
+    const body = `${links(`/p${2 * n + 1}#x`, `/old${2 * n + 2}#y`, `/p${(n * 7) % 100}`)}<img src="/${n % 50}.png">`;
     routes[`/p${n}`] = sound(`Page ${n % 90}`, body, `<link rel="stylesheet" href="/${n % 9}.css">`);
     routes[`/old${n}`] = redirectTo(`/p${n}`);
     if (n % 2) routes[`/${n}.png`] = typed("image/png");
