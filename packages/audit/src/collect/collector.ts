@@ -2,6 +2,7 @@ import type { Context, Events, Fetched, Harvest, Next, Page, Request } from "@cr
 import { decode, isHtml } from "@crawl/html";
 import type { AuditOptions } from "../options.ts";
 import { cssReferences } from "../read/css.ts";
+import { headerReferences } from "../read/link-header.ts";
 import { readPage } from "../read/page.ts";
 import { KINDS, type Kind } from "../read/references.ts";
 import { checkRequest, FAILED, headThenGet, PROBED } from "./checks.ts";
@@ -67,6 +68,7 @@ export class Collector {
     if (!isHtml(page)) return;
     const id = urls.idOf(page.url);
     const { markup, references: written } = readPage(page);
+    if (page.headers.link) written.push(...headerReferences(page.headers.link, page.url));
     const references = this.#resolver.resolve(page, written);
     const [canonical] = targetsOf(references, "canonical");
     const file = page.headers["content-location"];

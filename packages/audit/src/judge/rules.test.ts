@@ -205,6 +205,19 @@ test("canonicals must be indexable, and translations must name each other", asyn
   ]);
 });
 
+test("a Link header names canonicals and translations too, whatever the <base>", async () => {
+  const sent = (link, name, head) => ({ headers: { "content-type": "text/html", link }, body: sound(name, "", head) });
+  const site = await serve({
+    "/": sent('</api>; rel="https://api.w.org/", <de>; title="a, b"; REL=alternate; hreflang="de"', "Home"),
+    "/de": sent("<gone>; rel=canonical", "De", '<base href="/elsewhere/">'),
+  });
+  expect((await audited(site.origin)).found()).toEqual([
+    "broken-link /gone",
+    "canonical-not-indexable /de",
+    "hreflang-no-return /",
+  ]);
+});
+
 const listedSite = (more = {}) =>
   serve((origin) => ({
     "/robots.txt": "User-agent: *\nDisallow: /blocked\nSitemap: /map.xml",
@@ -268,6 +281,7 @@ test.each([
   ["has a bad date", (origin) => sitemapOf(origin).replace("</loc>", "</loc><lastmod>yesterday</lastmod>")],
   ["has a relative URL", () => sitemapOf("/")],
   ["is a page", () => sound("Not a sitemap")],
+  ["is named but missing", () => ({ status: 404 })],
 ])("a sitemap that %s is invalid", async (_, body) => {
   const site = await serve((origin) => ({
     "/robots.txt": "Sitemap: /map.xml",

@@ -11,6 +11,7 @@ test.each([
   ['<picture><source srcset="a"></picture><input type="IMAGE" src="b">', "image a,image b"],
   ['<object data="a"></object><embed src="b"><script src="c"></script>', "media a,media b,script c"],
   ['<link rel="Alternate Stylesheet" href="a"><link rel="shortcut icon" href="b">', "stylesheet a,image b"],
+  ['<link rel="preload" as="image" href="a" imagesrcset="b 1x, c 2x">', "asset a,image b,image c"],
   ['<link rel="canonical" href="a"><link rel="alternate" hreflang="de" href="b">', "canonical a,hreflang b"],
   ['<style>p { background: url(a) }</style><p style="background: url(&quot;b&quot;)">', "asset a,asset b"],
   ['<svg><use href="a#icon"/><use href="#local"/></svg>', "image a#icon"],

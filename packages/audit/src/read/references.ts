@@ -83,7 +83,7 @@ const RELATIONS: [RegExp, Kind][] = [
 /** HTML's "parse a srcset attribute": a URL runs to white space, so it may hold commas. */
 const CANDIDATE = /([^\t\n\f\r ,][^\t\n\f\r ]*)(?:(?<=,)|[^,]*)/g;
 
-function kindOfLink({ rel = "", hreflang }: Attributes): Kind | undefined {
+export function kindOfLink({ rel = "", hreflang }: Attributes): Kind | undefined {
   const words = ` ${rel.toLowerCase().replace(/\s+/g, " ")} `;
   const kind = RELATIONS.find(([pattern]) => pattern.test(words))?.[1];
   return kind === "related" && hreflang && words.includes(" alternate ") ? "hreflang" : kind;
@@ -94,15 +94,20 @@ function add(into: Written[], value: string | undefined, kind: Kind | undefined,
   if (kind && value?.trim() && (namesPage(kind) || !value.startsWith("#"))) into.push({ value, kind, text });
 }
 
+function addCandidates(into: Written[], srcset: string | undefined, text?: string): void {
+  for (const [, url = ""] of srcset?.matchAll(CANDIDATE) ?? []) add(into, url.replace(/(?<!,),+$/, ""), "image", text);
+}
+
 /** Adds what an element other than `<a>` refers to. */
 export function addReferences(tag: string, attributes: Attributes, into: Written[]): void {
   if (attributes.style?.includes("(")) for (const found of cssReferences(attributes.style)) into.push(found);
-  if (tag === "link") add(into, attributes.href, kindOfLink(attributes), attributes.hreflang);
-  else if (tag === "input" && attributes.type?.toLowerCase() === "image") add(into, attributes.src, "image");
+  if (tag === "link") {
+    add(into, attributes.href, kindOfLink(attributes), attributes.hreflang);
+    addCandidates(into, attributes.imagesrcset);
+  } else if (tag === "input" && attributes.type?.toLowerCase() === "image") add(into, attributes.src, "image");
   const sources = SOURCES.get(tag);
   if (!sources) return;
   const text = attributes.alt ?? attributes.title;
   for (const [name, kind] of sources) add(into, attributes[name], kind, text);
-  for (const [, url = ""] of attributes.srcset?.matchAll(CANDIDATE) ?? [])
-    add(into, url.replace(/(?<!,),+$/, ""), "image", text);
+  addCandidates(into, attributes.srcset, text);
 }

@@ -101,7 +101,9 @@ export function failed(run: Run, { request, reason, response, error, follow }: F
   const outcome = afterFailure(walk.step, reason, response !== undefined);
   // While a site's robots.txt cannot be read, a guess at its sitemap would fail in just the same way.
   const isHeld = (error as { code?: unknown } | undefined)?.code === "ROBOTS_UNREACHABLE";
-  follow(conclude(run, walk, isHeld ? { warnings: outcome.warnings } : outcome));
+  const isMissing = !isRobots(walk.step) && outcome.warnings.length > 0 && [404, 410].includes(response?.status ?? 0);
+  const listed = isMissing ? { pages: 0, sitemaps: 0, violations: [`is missing (${reason})`] } : undefined;
+  follow(conclude(run, walk, isHeld ? { warnings: outcome.warnings } : outcome, listed));
 }
 
 /** Hears that a request was left out, and gives the requests that take its place. */
