@@ -78,5 +78,6 @@ rect { fill: var(--tone, var(--accent)); }
   .totals { gap: .5rem; } .totals div { padding: .4rem .6rem; } .totals b { font-size: 1.1rem; }
   .panes { display: block; } #groups { display: none; } .row { padding-inline: 0; }
   .grid { font-size: .85rem; } th, td { padding-inline: .3rem; } tr > :first-child { min-width: 6rem; }
+  .grid th[scope=col] { white-space: normal; overflow-wrap: normal; }
 }
 `);
