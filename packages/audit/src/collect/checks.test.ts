@@ -73,6 +73,17 @@ test("a host that refuses connections is broken, one whose robots.txt fails is u
   expect(run.found("unverified-link")).toHaveLength(23);
 });
 
+test("another host's short Retry-After is waited out, and after a long one it is left alone", async () => {
+  const busy = (seconds) => ({ status: 429, headers: { "retry-after": seconds } });
+  const closed = await serve({ "/robots.txt": { status: 404 }, "*": busy("3600") }, "127.0.0.2");
+  let asked = 0;
+  const brief = await serve({ "/gone": () => (asked++ === 0 ? busy("1") : { status: 404 }) }, "127.0.0.3");
+  const site = await linkingTo(`${brief.origin}/gone`, ...times(30, (n) => `${closed.origin}/${n}`));
+  const run = await audited(site.origin);
+  expect([run.errors, run.found("unverified-link").length]).toEqual([["broken-link /gone"], 30]);
+  expect(closed.hits.length).toBeLessThan(10);
+});
+
 test("a proxy that is down makes no link broken", async () => {
   const closed = createServer();
   const port = await listen(closed);

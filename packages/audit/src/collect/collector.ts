@@ -5,6 +5,7 @@ import { cssReferences } from "../read/css.ts";
 import { headerReferences } from "../read/link-header.ts";
 import { readPage } from "../read/page.ts";
 import { KINDS, type Kind } from "../read/references.ts";
+import { BusyHosts } from "./busy-hosts.ts";
 import { checkRequest, FAILED, headThenGet, PROBED } from "./checks.ts";
 import { Follower, pageRequest } from "./follower.ts";
 import { RecordStore, type Reference } from "./records.ts";
@@ -36,6 +37,7 @@ export class Collector {
   readonly #external: boolean;
   readonly #resolver: Resolver;
   readonly #follower: Follower;
+  readonly #busyHosts = new BusyHosts();
 
   private constructor(context: Context, { external = true }: AuditOptions, collected: Collected) {
     const { records, urls, site } = collected;
@@ -54,10 +56,12 @@ export class Collector {
   }
 
   async fetch(request: Request, next: Next): Promise<Fetched> {
+    const { site } = this.collected;
+    const { auditCheck } = request.meta;
     // A kill can leave a start page's redirect in the queue, and lose the record of the host that it led to.
-    if (request.seed && !request.auxiliary) this.collected.site.join(request.url);
-    const isHead = request.method === "HEAD" && request.meta.auditCheck;
-    const fetched = await (isHead ? headThenGet(request, next) : next(request));
+    if (request.seed && !request.auxiliary) site.join(request.url);
+    const send: Next = auditCheck && !site.owns(request.url) ? (each) => this.#busyHosts.fetch(each, next) : next;
+    const fetched = await (auditCheck && request.method === "HEAD" ? headThenGet(request, send) : send(request));
     if ("status" in fetched) this.visits.noteRedirect(fetched);
     return fetched;
   }

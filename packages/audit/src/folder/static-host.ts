@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
 import type { Request, Response } from "@crawl/core";
 import { lookup } from "mrmime";
-import { auditError } from "../errors.ts";
+import { permanentError } from "../errors.ts";
 import type { Entry } from "./files.ts";
 
 const EMPTY = new Uint8Array();
@@ -45,10 +45,8 @@ export class StaticHost {
       path === "" || path.endsWith("/") ? [`${path}index.html`, `${path}index.htm`] : [path, `${path}.html`];
     const name = names.find((candidate) => typeof this.#entries.get(candidate) === "object");
     if (name === undefined) {
-      if (names.some((candidate) => this.#leadsOutside(candidate))) {
-        const message = "It is a symbolic link out of the folder, which is not followed";
-        throw Object.assign(auditError("CRAWL_OUTSIDE_FOLDER", message), { permanent: true });
-      }
+      if (names.some((candidate) => this.#leadsOutside(candidate)))
+        throw permanentError("CRAWL_OUTSIDE_FOLDER", "It is a symbolic link out of the folder, which is not followed");
       return this.#entries.get(path) === "folder" && this.#entries.has(`${path}/index.html`) ? toFolder : [reply(404)];
     }
     const type = lookup(name) ?? "application/octet-stream";
