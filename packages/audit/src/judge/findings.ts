@@ -2,25 +2,39 @@ import type { AuditOptions } from "../options.ts";
 import type { DetailedFinding } from "../result.ts";
 import { RULES, type RuleName } from "../rules.ts";
 import type { Graph } from "./graph.ts";
-import { Referrers } from "./referrers.ts";
+import { ReferrerTable } from "./referrers.ts";
 
-/** Gathers findings, one for each rule and URL. */
+interface Entry {
+  detail: string;
+  /** Where its referrers are. */
+  table: ReferrerTable;
+  place: number;
+}
+
+/** Gathers findings, one for each rule and URL. The first detail stands. */
 export class Findings {
-  readonly #byRule = new Map<string, Map<string, { detail: string; referrers: Referrers }>>();
+  readonly #byRule = new Map<string, Map<string, Entry>>();
+  readonly #referrers = new ReferrerTable();
+  #places = 0;
 
-  /** Gives the finding's referrers, for the caller to add to. The first detail stands. */
-  add(rule: RuleName, url: string, detail: string, referrers?: Referrers): Referrers {
-    const found = this.#byRule.get(rule) ?? new Map();
-    const entry = found.get(url) ?? { detail, referrers: referrers ?? new Referrers() };
-    this.#byRule.set(rule, found.set(url, entry));
-    return entry.referrers;
+  /** Adds a finding whose referrers are in a table already, or that has none. */
+  add(rule: RuleName, url: string, detail: string, table = this.#referrers, place = -1): void {
+    const found = this.#of(rule);
+    if (!found.has(url)) found.set(url, { detail, table, place });
+  }
+
+  /** Adds one of the references that break a rule. Only these count as the finding's referrers. */
+  addReference(rule: RuleName, url: string, detail: string, source: number, text: string): void {
+    const found = this.#of(rule);
+    if (!found.has(url)) found.set(url, { detail, table: this.#referrers, place: this.#places++ });
+    this.#referrers.add((found.get(url) as Entry).place, source, text);
   }
 
   /** Gives how many it removed. */
   remove(ignore: AuditOptions["ignore"] = []): number {
     let removed = 0;
     for (const { rule, url: pattern } of ignore) {
-      const found = this.#byRule.get(rule) ?? new Map();
+      const found = this.#of(rule);
       // `search` keeps no state between calls, as `test` does with the g flag.
       for (const url of found.keys()) if ((!pattern || url.search(pattern) >= 0) && found.delete(url)) removed++;
     }
@@ -29,20 +43,19 @@ export class Findings {
 
   *list({ urls }: Graph, baseline: ReadonlySet<string>): Generator<DetailedFinding> {
     for (const rule of Object.keys(RULES) as RuleName[]) {
-      const found = [...(this.#byRule.get(rule) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
-      for (const [url, { detail, referrers }] of found) {
-        const { sources, texts, count } = referrers;
-        yield {
-          rule,
-          severity: RULES[rule].severity,
-          url,
-          detail,
-          from: sources.map((source) => urls.at(source)),
-          count,
-          texts: sources.map((_, index) => texts[index] ?? ""),
-          known: baseline.size > 0 && baseline.has(`${rule} ${url}`),
-        };
+      const found = this.#of(rule);
+      for (const url of [...found.keys()].sort()) {
+        const { detail, table, place } = found.get(url) as Entry;
+        const { sources, texts, count } = table.get(place);
+        const from = sources.map((source) => urls.at(source));
+        const known = baseline.size > 0 && baseline.has(`${rule} ${url}`);
+        yield { rule, severity: RULES[rule].severity, url, detail, from, count, texts, known };
       }
     }
+  }
+
+  #of(rule: RuleName): Map<string, Entry> {
+    if (!this.#byRule.has(rule)) this.#byRule.set(rule, new Map());
+    return this.#byRule.get(rule) as Map<string, Entry>;
   }
 }

@@ -12,6 +12,20 @@ import { ReferenceRules } from "./reference-rules.ts";
 import { linkRows, pageRows, type Standing } from "./rows.ts";
 import { whyNotIndexable } from "./verdict.ts";
 
+/** One pass over every reference, which also gathers who links to whom. */
+async function checkReferences(graph: Graph, findings: Findings): Promise<Links> {
+  const links = new Links(graph);
+  const rules = new ReferenceRules(graph, findings);
+  for await (const [source, references] of graph.sources()) {
+    rules.check(source, references);
+    links.add(source, references);
+  }
+  rules.checkUnreferenced();
+  // They are the largest part of a page's record, and no later rule reads them.
+  for (const page of graph.tables.page.values()) page.anchors.length = 0;
+  return links;
+}
+
 function checkSitemaps(graph: Graph, report: Report): void {
   for (const [id, violations] of graph.tables.violations)
     report("sitemap-invalid", id, `It ${violations.join("; it ")}`);
@@ -26,7 +40,7 @@ function checkWholeSite(graph: Graph, links: Links, { indexable, listed, clicks 
   for (const id of indexable) {
     if (listed.size > 0 && !listed.has(id)) report("not-in-sitemap", id, "No sitemap lists it");
     if (clicks.has(id) || graph.tables.start.size === 0) continue;
-    const isLinked = links.referrersOf(id).count > 0;
+    const isLinked = links.referrers.countOf(id) > 0;
     report("orphan", id, isLinked ? "Only other orphans link to it" : "No page links to it");
   }
 }
@@ -47,20 +61,13 @@ export async function judge(
 ): Promise<AuditResult> {
   const graph = await Graph.load(collected);
   const findings = new Findings();
-  const links = new Links(graph);
-  const referenceRules = new ReferenceRules(graph, findings);
-  for await (const [source, references] of graph.sources()) {
-    referenceRules.check(source, references);
-    links.add(source, references);
-  }
-  referenceRules.checkUnreferenced();
-
+  const links = await checkReferences(graph, findings);
   const standing: Standing = {
     indexable: new Set([...graph.pages.keys()].filter((id) => !whyNotIndexable(graph, id))),
     listed: new Set(Array.from(graph.tables.listed.keys(), (id) => graph.landingOf(id))),
-    clicks: links.clicks(),
+    clicks: links.takeClicks(),
   };
-  const report: Report = (rule, id, detail) => findings.add(rule, graph.urls.at(id), detail, links.referrersOf(id));
+  const report: Report = (rule, id, detail) => findings.add(rule, graph.urls.at(id), detail, links.referrers, id);
   checkPages(graph, standing.indexable, report);
   checkSitemaps(graph, report);
   const notes = uncheckedNotes(graph, links);

@@ -1,28 +1,24 @@
 import type { Reference } from "../collect/records.ts";
 import { isNavigation, KINDS, type Kind, namesPage } from "../read/references.ts";
 import type { Graph } from "./graph.ts";
-import { Referrers } from "./referrers.ts";
-
-/** Past this many references, the links to sound pages are counted without their text, to save memory. */
-const WITH_TEXT = 300_000;
+import { ReferrerTable } from "./referrers.ts";
 
 /** Who refers to each of the site's URLs, and how many clicks away it is. */
 export class Links {
   /** By URL: 1 if something refers to it, and 2 if as a page. */
   readonly referred: Uint8Array;
+  readonly referrers: ReferrerTable;
   readonly #graph: Graph;
   readonly #landings: Int32Array;
   readonly #isOwn: Uint8Array;
-  readonly #referrers: (Referrers | undefined)[];
   readonly #outgoing = new Map<number, Int32Array>();
-  #seen = 0;
 
   constructor(graph: Graph) {
     const ids = { length: graph.urls.size };
     this.#graph = graph;
     this.#landings = Int32Array.from(ids, (_, id) => graph.landingOf(id));
     this.#isOwn = Uint8Array.from(ids, (_, id) => Number(graph.isOwn(id)));
-    this.#referrers = Array.from(ids);
+    this.referrers = new ReferrerTable(ids.length);
     this.referred = new Uint8Array(ids.length);
   }
 
@@ -36,20 +32,14 @@ export class Links {
       if (!this.#isOwn[target] && !this.#isOwn[landing]) continue;
       if (isNavigation(kind)) outgoing.add(target);
       else if (this.#graph.pages.has(landing)) continue;
-      const kept = this.#seen++ < WITH_TEXT ? text : undefined;
-      if (target !== source) this.referrersOf(target).add(source, kept);
-      if (landing !== target && landing !== source) this.referrersOf(landing).add(source, kept);
+      if (target !== source) this.referrers.add(target, source, text);
+      if (landing !== target && landing !== source) this.referrers.add(landing, source, text);
     }
     this.#outgoing.set(source, Int32Array.from(outgoing));
   }
 
-  referrersOf(id: number): Referrers {
-    this.#referrers[id] ??= new Referrers();
-    return this.#referrers[id];
-  }
-
-  /** A breadth-first walk from the start pages. A redirect is no click. */
-  clicks(): Map<number, number> {
+  /** A breadth-first walk from the start pages. A redirect is no click. It frees the links, so it works once. */
+  takeClicks(): Map<number, number> {
     const clicks = new Map<number, number>();
     const reach = (id: number, count: number): void => {
       if (clicks.has(id)) return;
@@ -59,6 +49,7 @@ export class Links {
     for (const id of this.#graph.tables.start.keys()) reach(id, 0);
     // A Map's iterator also visits what is added meanwhile, so it is the queue.
     for (const [id, count] of clicks) for (const target of this.#outgoing.get(id) ?? []) reach(target, count + 1);
+    this.#outgoing.clear();
     return clicks;
   }
 }

@@ -57,15 +57,21 @@ export class ReferenceRules {
       const url = urls.at(id);
       this.#targets[id] ??= describe(this.#graph, id);
       const { verdict, chain, isHtml, anchors } = this.#targets[id];
-      if (verdict) findings.add(ruleOf(verdict, kind), url, verdict.detail).add(source, text);
-      if (chain) findings.add("redirect-chain", url, chain).add(source, text);
+      if (verdict) findings.addReference(ruleOf(verdict, kind), url, verdict.detail, source, text);
+      if (chain) findings.addReference("redirect-chain", url, chain, source, text);
       if (fragment && anchors && isNavigation(kind) && !leadsSomewhere(fragment, anchors))
-        findings.add("broken-fragment", `${url}#${fragment}`, `Nothing has the id "${fragment}"`).add(source, text);
+        findings.addReference(
+          "broken-fragment",
+          `${url}#${fragment}`,
+          `Nothing has the id "${fragment}"`,
+          source,
+          text,
+        );
       if (kind === "link") continue;
       if (isSecure && url.startsWith("http:") && (kind === "frame" || !namesPage(kind)))
-        findings.add("mixed-content", url, `This ${kind} is loaded over http`).add(source, text);
+        findings.addReference("mixed-content", url, `This ${kind} is loaded over http`, source, text);
       if (isHtml && NEVER_HTML.includes(kind))
-        findings.add("soft-404", url, `The server answers with HTML, not the ${kind}`).add(source, text);
+        findings.addReference("soft-404", url, `The server answers with HTML, not the ${kind}`, source, text);
     }
   }
 

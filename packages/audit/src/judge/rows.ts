@@ -12,7 +12,8 @@ export interface Standing {
 
 export function* pageRows(graph: Graph, links: Links, { indexable, listed, clicks }: Standing): Generator<PageRow> {
   const { urls, tables } = graph;
-  const asked = [...tables.visit, ...tables.check].flatMap(([id, { end }]) => [id, end]);
+  const asked = new Set<number>();
+  for (const table of [tables.visit, tables.check]) for (const [id, { end }] of table) asked.add(id).add(end);
   for (const id of graph.sorted(asked)) {
     const outcome = graph.outcomeOf(id);
     if (!outcome || !graph.isOwn(id) || graph.isAlias(id) || (!outcome.hops && outcome.end !== id)) continue;
@@ -31,7 +32,7 @@ export function* pageRows(graph: Graph, links: Links, { indexable, listed, click
       noindex: !moved && outcome.noindex === true,
       indexable: indexable.has(id),
       inSitemap: listed.has(id) || tables.listed.has(id),
-      inlinks: links.referrersOf(id).count,
+      inlinks: links.referrers.countOf(id),
       clicks: clicks.get(id) ?? null,
     };
   }

@@ -2,6 +2,9 @@ import { formatCount } from "../../units.ts";
 import type { Listing, Tally } from "./listing.ts";
 import { html, type Markup } from "./markup.ts";
 
+/** A longer list keeps a screen's height, or the page would jump as a search narrows it. */
+const FEW = 5;
+
 const choice = (value: number | string, label: string, count: number, tone?: string): Markup =>
   html`<button class="${tone}" data-group="${value}">${label} <b>${formatCount(count)}</b></button>`;
 
@@ -10,7 +13,7 @@ export function findings({ groups }: Listing, hasBaseline = false): Markup {
   const total = groups.reduce((sum, { count }) => sum + count, 0);
   const cutNote = ({ name, count, kept }: Tally): Markup | false =>
     kept < count && html`<p class="faint">${name}: ${formatCount(count - kept)} more are not shown.</p>`;
-  return html`<section id="findings"><h2>Findings</h2><div class="panes">
+  return html`<section id="findings"><h2>Findings</h2><div class="panes${total > FEW && " long"}">
 <div id="groups" role="group" aria-label="Rules">${choice("", "Everything", total)}${groups.map(({ name, count, tone }, index) => choice(index, name, count, tone))}</div>
 <div><div class="controls">
 <label>Search <input id="search" type="search" placeholder="URL, cause or link text. Press /" autocomplete="off"></label>

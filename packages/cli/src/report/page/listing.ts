@@ -35,6 +35,19 @@ const KEPT = 100_000;
 const KEPT_OF_ANY_GROUP = 1000;
 const KEPT_OF_INFO = 5000;
 const LONGEST = 2100;
+const ITEMS_A_PIECE = 500;
+
+/** JSON with no `<`, so that no text in it can end the script element that holds it. */
+const scriptJson = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
+
+function* joined(items: string[], toJson: (item: string) => string): Generator<string> {
+  for (let at = 0; at < items.length; at += ITEMS_A_PIECE)
+    yield (at > 0 ? "," : "") +
+      items
+        .slice(at, at + ITEMS_A_PIECE)
+        .map(toJson)
+        .join();
+}
 
 /** A report's rows, packed for the page's script: each string is stored once, and named by its place. */
 export class Listing {
@@ -71,18 +84,15 @@ export class Listing {
     this.#rows.push(JSON.stringify([index, this.#place(url), this.#place(detail), count, Number(known), ...referrers]));
   }
 
-  /** JSON with no `<`, so that no text in it can end the script element that holds it. */
-  toJson(): string {
+  /** In pieces, since the whole can be tens of megabytes. */
+  *json(): Generator<string> {
     const shown = (text: string): string => printable(text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text);
-    const [groups, strings] = [
-      this.groups.map(({ name, tone, why, how }) => ({ name, tone, why, how })),
-      Array.from(this.#strings.keys(), shown),
-    ].map((part) => JSON.stringify(part));
-    const origin = JSON.stringify(this.#origin);
-    return `{"origin":${origin},"groups":${groups},"strings":${strings},"rows":[${this.#rows}]}`.replaceAll(
-      "<",
-      "\\u003c",
-    );
+    const groups = this.groups.map(({ name, tone, why, how }) => ({ name, tone, why, how }));
+    yield `{"origin":${scriptJson(this.#origin)},"groups":${scriptJson(groups)},"strings":[`;
+    yield* joined([...this.#strings.keys()], (text) => scriptJson(shown(text)));
+    yield '],"rows":[';
+    yield* joined(this.#rows, (row) => row);
+    yield "]}";
   }
 
   #rank(tally: Tally, url: string, count: number, from: readonly string[]): void {

@@ -47,12 +47,12 @@ function patterns({ patterns: largest }: Activity): Markup | false {
   );
 }
 
-/** One self-contained page. Its policy lets nothing be loaded, and no script run but its own. */
-export function renderPage(report: Report): string {
+/** One self-contained page, in pieces. Its policy lets nothing be loaded, and no script run but its own. */
+export function* renderPage(report: Report): Generator<string> {
   const { title, result, notes, listing, activity } = report;
   const when = `${new Date().toISOString().slice(0, 16).replace("T", " ")} UTC`;
   const scriptHash = new Markup(createHash("sha256").update(SCRIPT).digest("base64"));
-  return html`<!doctype html>
+  yield html`<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
 <meta name="referrer" content="no-referrer"><meta http-equiv="x-dns-prefetch-control" content="off">
@@ -66,7 +66,9 @@ ${report.picture}
 ${findings(listing, report.hasBaseline)}
 <section id="crawl"><h2>The crawl</h2>${charts(result.stats.statuses, activity.timings)}</section>
 ${patterns(activity)}</main>
-<script id="data" type="application/json">${new Markup(listing.toJson())}</script>
+<script id="data" type="application/json">`.source;
+  yield* listing.json();
+  yield html`</script>
 <script>${new Markup(SCRIPT)}</script>
 </html>
 `.source;

@@ -50,13 +50,14 @@ export class SitePicture {
     const rows = this.#rows();
     const deepest = counts.slice(0, UNREACHED).findLastIndex(Boolean);
     const columns = [...counts.keys()].filter((depth) => depth <= deepest || counts[depth]);
-    const most = Math.max(...rows.flatMap((row) => row.counts));
+    // The last row may add up many sections, and would make all the others look pale.
+    const most = Math.max(...rows.slice(0, SECTIONS_SHOWN).flatMap((row) => row.counts));
     const heading = (depth: number): string =>
       depth === UNREACHED ? "no path" : `${depth}${depth === DEEPEST ? "+" : ""}`;
     const cell = (count = 0): Markup =>
       count === 0
         ? html`<td></td>`
-        : html`<td class="heat${Math.ceil(5 * Math.sqrt(count / most))}">${formatCount(count)}</td>`;
+        : html`<td class="heat${Math.ceil(5 * Math.sqrt(Math.min(count / most, 1)))}">${formatCount(count)}</td>`;
     const row = ({ label, prefix, counts }: (typeof rows)[number]): Markup =>
       html`<tr><th scope="row">${prefix ? html`<button class="plain" data-search="in:${prefix}">${label}</button>` : label}</th>${columns.map((depth) => cell(counts[depth]))}<td>${formatCount(sum(counts))}</td></tr>`;
     return html`<section id="picture"><h2>The site by section and depth</h2>

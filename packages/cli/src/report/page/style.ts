@@ -38,7 +38,8 @@ aside { margin: 1rem 0; } aside p { margin: 0; }
 .ranked { list-style: none; margin: 0; padding: 0; }
 .ranked li { display: flex; justify-content: space-between; align-items: baseline; gap: .75rem; border-top: 1px solid var(--line); white-space: nowrap; }
 .ranked button { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.panes { display: grid; grid-template-columns: 16rem minmax(0, 1fr); gap: 1.5rem; align-items: start; min-height: 100vh; }
+.panes { display: grid; grid-template-columns: 16rem minmax(0, 1fr); gap: 1.5rem; align-items: start; }
+.panes.long { min-height: 100vh; }
 #groups { position: sticky; top: .5rem; max-height: 96vh; overflow-y: auto; padding: 4px; }
 #groups button { display: flex; justify-content: space-between; gap: .5rem; width: 100%; background: none; border: 0; border-radius: 6px; padding: .35rem .6rem; text-align: left; }
 #groups b { white-space: nowrap; }
