@@ -33,9 +33,9 @@ export function attributeReader(source: Source, tree: Tree): (slot: Slot) => Rec
   const spend = budget(source, MOST_ATTRIBUTES, "attributes");
   const mayExceed = tree.markup.length > MOST_ATTRIBUTES;
   return (slot) => {
-    const { attribs } = tree.element(slot);
-    if (mayExceed) spend(Object.keys(attribs).length);
-    return attribs;
+    const attributes = tree.attributes(slot);
+    if (mayExceed) spend(Object.keys(attributes).length);
+    return attributes;
   };
 }
 

@@ -10,7 +10,7 @@ export interface Origin {
   attributesOf(slot: Slot): Attributes;
 }
 
-const NO_ATTRIBUTES: Attributes = {};
+const NO_ATTRIBUTES: Attributes = Object.create(null);
 /** An element's classes are read again for each of its children, so their length needs a bound. */
 const LONGEST_CLASSES = 1000;
 const FEW = 12;
@@ -52,6 +52,7 @@ export class Node {
   readonly #origin: Origin;
   readonly #slot: Slot;
   #attributes: Attributes | undefined = undefined;
+  #classes: string | undefined = undefined;
 
   constructor(origin: Origin, slot: Slot, parent: Node | undefined) {
     this.#origin = origin;
@@ -70,8 +71,8 @@ export class Node {
   }
 
   get classes(): string {
-    const classes = this.attributes.class ?? "";
-    return classes.length > LONGEST_CLASSES ? classes.slice(0, LONGEST_CLASSES) : classes;
+    this.#classes ??= this.attributes.class?.slice(0, LONGEST_CLASSES) ?? "";
+    return this.#classes;
   }
 
   /** The elements in it that are not dropped. */

@@ -98,6 +98,14 @@ export class Tree {
     return this.node(slot) as Element;
   }
 
+  /**
+   * An HTML element's attributes, without the cost of its node. With no prototype V8 makes the record a hash table, which
+   * is quicker to ask for many names than objects of thousands of shapes are.
+   */
+  attributes(slot: Slot): Attributes {
+    return slot.tag?.isFrame ? this.element(slot).attribs : this.#attributes(slot.start, Object.create(null));
+  }
+
   /** What a text or a comment holds, without the cost of its node. */
   data(slot: Slot): string {
     this.at(slot.index + 1);

@@ -18,8 +18,17 @@ export enum Char {
 export const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 12;
 export const endsName = (code: number): boolean => code === Char.Greater || code === Char.Slash || isSpace(code);
 
-function store(attributes: Attributes, written: string, value: string | undefined, xml: boolean): void {
-  const name = xml ? written : written.toLowerCase();
+/** The commonest names, by their first letter. As a key, a new string costs a search of V8's table, and these do not. */
+const COMMON: (string | undefined)[] = [];
+for (const name of ["alt", "class", "href", "id", "name", "rel", "src", "title"]) COMMON[name.charCodeAt(0)] = name;
+
+function nameAt(markup: string, start: number, end: number, xml: boolean): string {
+  const common = COMMON[markup.charCodeAt(start)];
+  if (common?.length === end - start && markup.startsWith(common, start)) return common;
+  return xml ? markup.slice(start, end) : markup.slice(start, end).toLowerCase();
+}
+
+function store(attributes: Attributes, name: string, value: string | undefined, xml: boolean): void {
   if (Object.hasOwn(attributes, name)) return;
   if (value === undefined) attributes[name] = FLAGS.has(name) ? name : "";
   else attributes[name] = value.includes("&") ? (xml ? decodeXML : decodeHTMLAttribute)(value) : value;
@@ -49,7 +58,7 @@ export function scanAttributes(markup: string, from: number, xml: boolean, into?
     while (isSpace(code) && ++at < length) code = markup.charCodeAt(at);
     if (at === length) break;
     if (code !== Char.Equals) {
-      if (into) store(into, markup.slice(nameStart, nameEnd), undefined, xml);
+      if (into) store(into, nameAt(markup, nameStart, nameEnd, xml), undefined, xml);
       continue;
     }
 
@@ -62,7 +71,7 @@ export function scanAttributes(markup: string, from: number, xml: boolean, into?
     if (quoted) at = markup.indexOf(code === Char.Quote ? '"' : "'", valueStart);
     else while (code !== Char.Greater && !isSpace(code) && ++at < length) code = markup.charCodeAt(at);
     if (at < 0) break;
-    if (into) store(into, markup.slice(nameStart, nameEnd), markup.slice(valueStart, at), xml);
+    if (into) store(into, nameAt(markup, nameStart, nameEnd, xml), markup.slice(valueStart, at), xml);
     if (quoted) at++;
   }
   return 0;

@@ -54,7 +54,11 @@ export function textOf(tree: Tree, match: Match): string {
 /** What is parsed: a document without the white space around it, carriage returns or NULs. */
 export function markupOf(source: Source): string {
   const text = decode(source).trim();
-  return (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text).replaceAll("\0", "");
+  // Bytes are searched many times faster than text that is not Latin-1, where every other byte is a zero.
+  const { body } = source;
+  const mayHave = (character: string) => (Buffer.isBuffer(body) ? body : text).includes(character);
+  const lines = mayHave("\r") ? text.replace(/\r\n?/g, "\n") : text;
+  return mayHave("\0") ? lines.replaceAll("\0", "") : lines;
 }
 
 /** A source's tree, of any depth. All who ask share it. */

@@ -1,3 +1,4 @@
+import { detach } from "../../parse/source.ts";
 import type { Node } from "../node.ts";
 import { HEADINGS } from "../tags.ts";
 import { findNear, textIn } from "../walk.ts";
@@ -66,17 +67,32 @@ const CHROME_ROLE = /^(?:navigation|search|banner|contentinfo|complementary|(?:a
 /** Classes that tell a state, a subject or a style, as `has-sidebar`, `tag-cookies` and `md:flex` do. */
 const NOT_A_PART = /^(?:has|no|not|with|without|is|tag|category|author|card|panel|language|lang|highlight)[-_]|[:[]/;
 const LONGEST_NAMES = 1000;
+const REMEMBERED_NAMES = 30_000;
 
-function partNamed(names: string): Part | undefined {
-  const plain = names
-    .slice(0, LONGEST_NAMES)
-    .split(/\s+/)
-    .filter((name) => !NOT_A_PART.test(name) || /^author-(?:box|bio|info)/.test(name))
-    .map((name) => name.split("--")[0])
-    .join(" ")
+/** The place in `PARTS` of the first that a class or an id names, or a place past its end. */
+function rankOf(name: string): number {
+  if (NOT_A_PART.test(name) && !/^author-(?:box|bio|info)/.test(name)) return PARTS.length;
+  const plain = name
+    .replace(/--.*/, "")
     .replace(/([a-z])([A-Z])/g, "$1-$2")
     .toLowerCase();
-  return PARTS.find(([, names]) => names.test(plain))?.[0];
+  const rank = PARTS.findIndex(([, names]) => names.test(plain));
+  return rank < 0 ? PARTS.length : rank;
+}
+
+// A site's pages repeat their classes, and looking one up takes far less time than matching it.
+const ranks = new Map<string, number>();
+
+function partNamed(names: string): Part | undefined {
+  if (names === "") return undefined;
+  if (ranks.size > REMEMBERED_NAMES) ranks.clear();
+  let first = PARTS.length;
+  for (const name of names.slice(0, LONGEST_NAMES).split(/\s+/)) {
+    const rank = ranks.get(name) ?? rankOf(name);
+    if (!ranks.has(name)) ranks.set(detach(name), rank);
+    first = Math.min(first, rank);
+  }
+  return PARTS[first]?.[0];
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");
