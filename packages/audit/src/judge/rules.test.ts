@@ -319,3 +319,55 @@ test("ignore, baseline and failOn decide the verdict", async () => {
   ]);
   expect(() => audit({ ignore: [{ rule: "broken" }] })).toThrow('There is no rule "broken"');
 });
+
+test("the site's own 403 is broken, but its 408 and 429 are unverified", async () => {
+  const failing = { "/403": { status: 403 }, "/408": { status: 408 }, "/429": { status: 429 } };
+  const site = await serve({ "/": sound("Home", links(...Object.keys(failing))), ...failing });
+  expect((await audited(site.origin)).found()).toEqual([
+    "broken-link /403",
+    "unverified-link /408",
+    "unverified-link /429",
+  ]);
+});
+
+test("a translation need only name a page's canonical address, and that is no link to it", async () => {
+  const translated = canonical("/") + alternate("de", "/de");
+  const site = await serve({
+    "/": sound("Home", links("/print", "#top"), translated),
+    "/print": sound("Home", "", translated),
+    "/de": sound("De", "", alternate("en", "/")),
+  });
+  const run = await audited(site.origin);
+  expect([run.found("hreflang-no-return"), run.row("/").inlinks, run.row("/de").inlinks]).toEqual([[], 0, 0]);
+  expect(run.links.filter(({ kind }) => kind === "link").map(({ text }) => text)).toEqual(["to /print"]);
+});
+
+test("a sign-out link is not followed, and hides no page from the whole-site rules", async () => {
+  const site = await listedSite({ "/unlisted": sound("Unlisted", links("/logout")) });
+  expect([(await audited(site.origin)).found("not-in-sitemap"), site.hitsOn("/logout")]).toEqual([
+    ["not-in-sitemap /unlisted"],
+    [],
+  ]);
+});
+
+test("pages that differ only in their pictures are not duplicates", async () => {
+  const photo = (name) => sound("Photo", `<img alt="" src="/${name}.png">`);
+  const site = await serve({
+    "/": sound("Home", links("/1", "/2", "/3")),
+    "/1": photo("a"),
+    "/2": photo("b"),
+    "/3": photo("b"),
+  });
+  expect((await audited(site.origin)).found("content-duplicate")).toEqual([
+    "content-duplicate /2",
+    "content-duplicate /3",
+  ]);
+});
+
+test("a page that is named like a file is crawled all the same", async () => {
+  const site = await serve({
+    "/": sound("Home", links("/wiki/Node.js")),
+    "/wiki/Node.js": typed("text/html", sound("Node", links("/gone"))),
+  });
+  expect((await audited(site.origin)).errors).toEqual(["broken-link /gone"]);
+});

@@ -63,14 +63,9 @@ export function summaryOf({ findings, passed }: AuditResult, { isFull, hasBaseli
   const groups = [...groupsOf(findings())].reverse();
   const totals = (["error", "warning"] as const).map((severity) => {
     const own = groups.filter(([rule]) => RULES[rule].severity === severity).map(([, group]) => group);
-    const sum = (of: (group: Group) => number): number => own.reduce((total, group) => total + of(group), 0);
-    const fresh = hasBaseline ? ` (${formatCount(sum(({ count, known }) => count - known))} new)` : "";
-    return (
-      counted(
-        sum(({ count }) => count),
-        severity,
-      ) + fresh
-    );
+    const all = own.reduce((total, { count }) => total + count, 0);
+    const fresh = own.reduce((total, { count, known }) => total + count - known, 0);
+    return counted(all, severity) + (hasBaseline ? ` (${formatCount(fresh)} new)` : "");
   });
   const outcome = failOn === "never" ? "Found" : passed ? paint("passed", "Passed") : paint("error", "Failed");
   const verdict = `${outcome}: ${totals.join(", ")}`;
