@@ -91,6 +91,8 @@ export class Manifest {
     } finally {
       await copy.close();
     }
+    // Windows does not replace a file that is open.
+    await this.#file.close();
     await rename(spare, this.#path);
   }
 }
