@@ -34,6 +34,8 @@ interface About {
 export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: About): Promise<number> {
   // V8 would take the long lives of a sitemap's objects for those of pages, and so hold 50 MB more of garbage.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // V8 lets garbage grow to several times the live heap, which many hosts or an audit's graph make hundreds of megabytes.
+  if (flags.state) setFlagsFromString("--heap-growing-percent=25");
   const { output = ["-"], maxFailureRate = 0.5 } = flags;
   const sideFiles = [flags.stats, flags.skipped, flags.failed, flags.report].filter((path) => path !== undefined);
   sideFiles.push(...(about.files ?? []));

@@ -11,15 +11,15 @@ export interface Guard {
 
 /** Makes a guard that knows no origin yet. */
 export function createGuard(settings: Settings, context: Context): Guard {
-  // By host and then protocol, since the frontier paces hosts while a robots.txt covers one origin.
-  const hosts = new Map<string, Map<string, Origin>>();
+  // Both are by host, since the frontier paces hosts while a robots.txt covers one origin.
+  const [plain, secure] = [new Map<string, Origin>(), new Map<string, Origin>()];
 
   function originOf(url: URL): Origin {
-    const origins = hosts.get(url.host) ?? new Map<string, Origin>();
-    let origin = origins.get(url.protocol);
+    const origins = url.protocol === "https:" ? secure : plain;
+    let origin = origins.get(url.host);
     if (!origin) {
       origin = new Origin(url.origin, settings, context);
-      hosts.set(url.host, origins.set(url.protocol, origin));
+      origins.set(url.host, origin);
     }
     return origin;
   }
@@ -47,10 +47,10 @@ export function createGuard(settings: Settings, context: Context): Guard {
     },
 
     pace(host) {
-      const origins = hosts.get(host);
-      if (!origins) return { perHost: 1 };
+      const origins = [plain.get(host), secure.get(host)].filter((origin) => origin !== undefined);
+      if (origins.length === 0) return { perHost: 1 };
       const pace: Partial<Pace> = {};
-      for (const { knowledge, delayMs } of origins.values()) {
+      for (const { knowledge, delayMs } of origins) {
         if (knowledge.state === "retrying") pace.perHost = 1;
         if (delayMs > (pace.delayMs ?? 0)) pace.delayMs = delayMs;
       }

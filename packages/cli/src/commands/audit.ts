@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { type AuditOptions, type AuditResult, audit as auditPlugin, type SiteFolder, siteFolder } from "@crawl/audit";
 import type { Plugin } from "@crawl/core";
 import { defineSpider } from "@crawl/spider";
@@ -45,8 +44,6 @@ function folderOf(target: string, { baseUrl, cache }: Flags): SiteFolder | undef
 
 export async function audit(target: string, flags: Flags): Promise<number> {
   checkFlags(flags);
-  // V8 lets garbage grow to several times the live heap, which a large site's graph makes hundreds of megabytes.
-  if (flags.state) setFlagsFromString("--heap-growing-percent=25");
   const folder = folderOf(target, flags);
   const url = folder?.startUrl ?? addressOf(target);
   const subject = folder && !flags.baseUrl ? target : new URL(url).host;
