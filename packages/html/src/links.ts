@@ -1,4 +1,4 @@
-// What @crawl/link-extractor builds on.
+// What @crawl/link-extractor and @crawl/audit build on.
 import { compileCss } from "./css/css.ts";
 import { LinkCollector, type LinkElement, type Wants } from "./extract/link-collector.ts";
 import { type Resolve, resolver } from "./extract/resolve.ts";

@@ -3,9 +3,6 @@ import { imageAddress } from "../markdown/write/images.ts";
 import type { Page } from "./page.ts";
 import { elementOf, plain, textIn, type Value } from "./value.ts";
 
-const shownBy = (attributes: Record<string, string>): string | undefined =>
-  imageAddress({ attributes } as Parameters<typeof imageAddress>[0]);
-
 function addressIn(value: Value): string | undefined {
   if ("data" in value) {
     // Structured data often gives an image as an object.
@@ -14,9 +11,10 @@ function addressIn(value: Value): string | undefined {
   }
   const { match } = value;
   if (typeof match === "object" && "owner" in match && match.name.endsWith("srcset"))
-    return shownBy({ srcset: match.value });
+    return imageAddress({ attributes: { srcset: match.value } });
   const element = elementOf(value);
-  const shown = (element?.name === "img" || element?.name === "source") && shownBy(element.attribs);
+  const shown =
+    (element?.name === "img" || element?.name === "source") && imageAddress({ attributes: element.attribs });
   const address = shown || textIn(value, "href", "data-src", "src", "content", "action", "data", "url");
   // An element's text is its address only if it looks like one, as a feed's <link> does.
   const isProse =

@@ -13,7 +13,7 @@ export interface CompiledField extends Pick<Finder, "seesPage" | "parser"> {
 }
 
 /** Hears of a value that a conversion could not read. */
-export type OnUnreadable = (page: Page, example: string, expected: string) => void;
+type OnUnreadable = (page: Page, example: string, expected: string) => void;
 
 const NULL: Value = { data: null };
 

@@ -21,7 +21,7 @@ export interface Source {
 }
 
 /** A source's charset, with what has been derived from its body. */
-export interface Decoded {
+interface Decoded {
   body: Source["body"];
   charset: Source["charset"];
   text: string | undefined;

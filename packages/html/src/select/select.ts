@@ -43,7 +43,7 @@ interface Scope {
 }
 
 /** What a selection stands for. */
-export interface Parts {
+interface Parts {
   source: Source;
   tree: Tree;
   matches: readonly Match[];

@@ -1,5 +1,5 @@
 /** A time of day. */
-export interface Time {
+interface Time {
   /** As `HH:MM:SS`, with any milliseconds. */
   clock: string;
   /** Minutes ahead of UTC, if a zone is named. */

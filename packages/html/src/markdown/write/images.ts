@@ -1,5 +1,8 @@
 import type { Node } from "../node.ts";
 
+/** An `<img>` or a `<source>`. With its parent, the other sources of a `<picture>` count too. */
+type Image = Pick<Node, "attributes"> & { parent?: Node };
+
 /** Where lazy loaders keep the real address, while `src` holds a placeholder or a blurred preview. */
 const LAZY_SOURCES = ["data-src", "data-lazy-src", "data-original", "data-lazy", "data-original-src", "data-echo"];
 /** Other loaders' attributes count only beside a placeholder, since they may name a zoomed or a fallback image. */
@@ -12,7 +15,7 @@ const CANDIDATE = /([^\s,]\S*?)(?:,+(?:\s|$)|\s+([\d.]*)[^,]*|$)/g;
 
 const isReal = (address: string | undefined): boolean => address !== undefined && !NO_IMAGE.test(address);
 
-function largestIn({ attributes }: Node): string | undefined {
+function largestIn({ attributes }: Image): string | undefined {
   const set = attributes["data-srcset"] ?? attributes["data-lazy-srcset"] ?? attributes.srcset ?? "";
   let largest: { address: string; size: number } | undefined;
   for (const [, address = "", written] of set.slice(0, 4096).matchAll(CANDIDATE)) {
@@ -22,7 +25,7 @@ function largestIn({ attributes }: Node): string | undefined {
   return largest?.address;
 }
 
-function otherSourceOf({ attributes }: Node): string | undefined {
+function otherSourceOf({ attributes }: Image): string | undefined {
   const isAddress = (value = "") => isReal(value) && /^[^\s{]*$/.test(value) && /[./]/.test(value);
   return Object.entries(attributes).find(
     ([name, value]) => name.length < 40 && MAYBE_SOURCE.test(name) && isAddress(value),
@@ -30,7 +33,7 @@ function otherSourceOf({ attributes }: Node): string | undefined {
 }
 
 /** The address of what an `<img>` shows once it has loaded. A tracking pixel or an inline image has none. */
-export function imageAddress(image: Node): string | undefined {
+export function imageAddress(image: Image): string | undefined {
   const { attributes, parent } = image;
   const lazy = LAZY_SOURCES.map((name) => attributes[name]).find(isReal);
   if (lazy) return lazy;

@@ -1,7 +1,7 @@
 import type { Node } from "../node.ts";
 import { outermost, textIn } from "../walk.ts";
 
-export interface Formula {
+interface Formula {
   source: string;
   standsAlone: boolean;
 }
