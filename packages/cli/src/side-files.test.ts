@@ -37,3 +37,17 @@ export default async (args: Record<string, string>) => defineSpider({ startUrls:
   const { code, stderr } = await crawl("run", file, "-a", `site=${site.origin}`);
   expect([code, /shop\.ts:3:\d+/.test(stderr), /no page could/i.test(stderr)]).toEqual([1, true, false]);
 });
+
+test.each([
+  ["a ::file field", ["--field", "paper=a::attr(href)::file"]],
+  ["--download", ["--download", "pdf$"]],
+])("a file of %s that --failed lists is saved when --urls tries it again", async (_, flags) => {
+  const site = await serve({ "/": html("Home", "/a.pdf") });
+  const [failed, dir] = [scratch("failed.jsonl"), scratch()];
+  const args = [...flags, "--files", dir, "--failed", failed, "--from", "links", "--depth", 0];
+  await crawl(site.origin, ...args);
+  expect(pathsOf(readLines(failed))).toEqual(["/a.pdf"]);
+  site.routes["/a.pdf"] = { headers: { "content-type": "application/pdf" }, body: "paper" };
+  const { items } = await crawl("--urls", failed, ...args);
+  expect([pathsOf(items), pathsOf(readLines(`${dir}/manifest.jsonl`))]).toEqual([["/"], ["/a.pdf"]]);
+});

@@ -1,7 +1,7 @@
 import { closeSync, createWriteStream, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Extension, Result } from "@crawl/core";
+import type { Extension, Request, Result } from "@crawl/core";
 import { messageOf, usageError } from "./usage-error.ts";
 
 export function checkDistinct(paths: string[]): void {
@@ -70,6 +70,10 @@ export const statsFile = (path: string): Extension => ({
   setup: () => ({ afterCrawl: (result) => writeStats(path, result) }),
 });
 
+/** A file is tried again through the page that named it, so that the page's items get its path. */
+const retryUrlOf = ({ download, meta, from }: Request): string | undefined =>
+  download && !meta.sitemap ? from : undefined;
+
 /** Lists the failed URLs at the end. Until then they are in the crawl's state, so each is there once after any kill. */
 export const failedList = (path: string): Extension => ({
   name: "failed-list",
@@ -77,7 +81,11 @@ export const failedList = (path: string): Extension => ({
     on: {
       fail: ({ url, reason, request, response, counted }) =>
         counted &&
-        storage.set(url, { url, reason, status: response?.status ?? null, from: request.from ?? null }, request),
+        storage.set(
+          url,
+          { url, reason, status: response?.status ?? null, from: request.from ?? null, retryUrl: retryUrlOf(request) },
+          request,
+        ),
     },
     afterCrawl: () =>
       pipeline(async function* () {

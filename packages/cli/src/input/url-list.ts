@@ -34,18 +34,18 @@ export async function readUrlList(path: string, warn: (message: string) => void)
 
 type Row = { line: number; cells: string[] };
 
-/** The `url` of each line of JSON. */
+/** The `url` of each line of JSON, or the `retryUrl` that `--failed` writes for a file. */
 function recordsOf(text: string, name: string): Row[] {
   return text.split(/\r\n?|\n/).flatMap((written, index) => {
     const json = written.replace(PADDING, "");
     if (!json || json.startsWith("#")) return [];
-    let record: object;
+    let record: Record<string, unknown>;
     try {
       record = Object(JSON.parse(json));
     } catch (error) {
       throw new Error(`line ${index + 1} is not JSON, and ${name} must have one object a line: ${messageOf(error)}`);
     }
-    const url: unknown = Object.entries(record).find(([key]) => key.toLowerCase() === "url")?.[1];
+    const url = record.retryUrl ?? Object.entries(record).find(([key]) => key.toLowerCase() === "url")?.[1];
     return { line: index + 1, cells: [typeof url === "string" ? url.replace(PADDING, "") : json] };
   });
 }

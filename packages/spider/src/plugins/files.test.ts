@@ -127,3 +127,11 @@ test.each([
   const site = await serve({});
   expect(await crawl(site.origin, ...flags)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
 });
+
+test("a start URL that matches is saved if it is a file, and crawled if it is a page", async () => {
+  const site = await serve({ "/": html("Home", "/linked"), "/linked": png("linked"), "/given": png("given") });
+  const dir = scratch();
+  await crawl(site.origin, `${site.origin}/given`, "--from", "links", "--download", ".", "--files", dir);
+  const saved = readLines(join(dir, "manifest.jsonl")).map(({ path }) => readFileSync(join(dir, path), "utf8"));
+  expect(saved.sort()).toEqual(["given", "linked"]);
+});

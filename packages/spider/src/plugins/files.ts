@@ -29,6 +29,8 @@ const NO_FOLDER: Extension = {
   },
 };
 
+const AS_FILE = { download: true, resource: true, handler: null };
+
 /** Comes before the link rules, and takes from them the links that are to be downloaded. */
 export function fileLinks<Item>(options: AnyOptions<Item>): Extension[] {
   const match: Match | undefined = settingsOf(options)?.match;
@@ -43,7 +45,12 @@ export function fileLinks<Item>(options: AnyOptions<Item>): Extension[] {
             ? { ...request, download: true }
             : undefined,
         extract(page) {
-          if (!isHtml(page)) return;
+          if (!isHtml(page)) {
+            // Only its answer shows that a start URL is a file, since a wide pattern matches the home page too.
+            const url = page.request.redirects?.[0]?.url ?? page.url;
+            if (page.request.seed && matches(url)) page.follow({ url, ...AS_FILE });
+            return;
+          }
           const { followable, files: named } = page.foundLinks ?? pageLinks(page);
           const isWanted = (url: string): boolean => matches(url.split("#")[0] as string);
           page.foundLinks = {
@@ -51,8 +58,7 @@ export function fileLinks<Item>(options: AnyOptions<Item>): Extension[] {
             files: named.filter((url) => !isWanted(url)),
           };
           for (const { url, text = "", nofollow = false } of [...followable, ...named.map(asLink)]) {
-            if (isWanted(url))
-              page.follow({ url, download: true, resource: true, handler: null, meta: { link: { text, nofollow } } });
+            if (isWanted(url)) page.follow({ url, ...AS_FILE, meta: { link: { text, nofollow } } });
           }
         },
       };
