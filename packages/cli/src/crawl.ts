@@ -23,6 +23,8 @@ interface About {
   /** Stands for whatever shapes the items that the spider's options do not show. */
   recipe: string;
   keep?: unknown;
+  /** The columns of a SQLite or Parquet output. Default: the keys that the items have. */
+  columns?: string[];
   /** The command's own side files, and the plugins that write them, given a way to their real names. */
   files?: string[];
   plugins?: (pathOf: (name: string) => string) => Plugin[];
@@ -44,7 +46,7 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   // An incremental run's changes are given only once, so they are always written.
   const mayReplace = (result: Result): boolean =>
     Boolean(state.incremental) || result.paused || !tooManyFailures(result, maxFailureRate);
-  const { plugins: outputs, files, spared, pathOf, sideFile } = outputsOf(flags, mayReplace, sideFiles);
+  const { plugins: outputs, files, spared, pathOf, sideFile } = outputsOf(flags, mayReplace, sideFiles, about.columns);
 
   const terminal = new Terminal(flags, output.includes("-"));
   const { items: _, ...result } = await spider.start({

@@ -10,6 +10,21 @@ type Known = Pick<Page, "url" | "robots"> & {
   request: Pick<Request, "meta" | "depth" | "from">;
 };
 
+/** Every key that `itemOf` gives with these flags, in its order. */
+export function keysOf(flags: ItemFlags): string[] {
+  const { field = [], each, markdown } = flags;
+  const names = field.map(([name]) => name);
+  if (markdown) names.push("markdown");
+  else if (each !== undefined && names.length === 0) names.push("text");
+  const row = Object.fromEntries(names.map((name) => [name, null]));
+  const blank = itemOf(
+    { url: "", status: null, request: { meta: {}, depth: 0 } },
+    { rows: [row], warnings: [] },
+    flags,
+  );
+  return Object.keys([blank].flat()[0] ?? {}).filter((key) => key !== "markdown" || key in row);
+}
+
 /** Joins what was read from a page's markup with what the crawl knows of it. `--each` gives an array of items. */
 export function itemOf(
   { url, status, robots, request }: Known,

@@ -19,12 +19,15 @@ export interface Outputs {
   spared: string[];
 }
 
+const TYPED_TABLE = /\.(?:sqlite|parquet)(?:\.gz)?$/i;
+
 export const isFolder = (name: string): boolean => name.endsWith("/") || name.endsWith(sep);
 
 export function outputsOf(
   flags: OutputFlags,
   mayReplace: (result: Result) => boolean,
   sideFiles: readonly string[] = [],
+  columns?: readonly string[],
 ): Outputs {
   const { indent, delimiter, bom, escapeFormulas, output = ["-"] } = flags;
   const format = { indent, delimiter: delimiter?.replace("\\t", "\t"), bom, escapeFormulas };
@@ -38,7 +41,7 @@ export function outputsOf(
   const files: string[] = [];
   const spared: string[] = [];
   function toFile(name: string): Extension {
-    const plugin = exportTo(name, format);
+    const plugin = exportTo(name, { ...format, fields: TYPED_TABLE.test(name) ? columns : undefined });
     return {
       name: plugin.name,
       setup(context) {

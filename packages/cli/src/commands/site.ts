@@ -6,7 +6,7 @@ import { checkFileFlags } from "../flags/files.ts";
 import type { CrawlFlags, ScopeFlags, SitemapFlags } from "../flags/groups.ts";
 import { type ItemFlags, onlyItemFlags, readsJsonBody, recipeOf } from "../flags/items.ts";
 import { addressOf } from "../input/address.ts";
-import { itemOf } from "../item.ts";
+import { itemOf, keysOf } from "../item.ts";
 import { isFolder } from "../outputs.ts";
 import { fileFields, pageReader } from "../reader.ts";
 import { ReaderPool } from "../reader-pool.ts";
@@ -69,7 +69,9 @@ export async function site(
     ],
   });
   const subject = new URL(urls[0] as string).host + (urls.length > 1 ? ` and ${urls.length - 1} more` : "");
-  return crawl(spider, flags, { subject, keep, recipe: recipeOf(items, keep) });
+  // A run with no changes, or only gone pages, has too few keys for the queries that read other runs' tables.
+  const columns = flags.incremental ? [...new Set([...keysOf(items), "change"])] : undefined;
+  return crawl(spider, flags, { subject, keep, columns, recipe: recipeOf(items, keep) });
 }
 
 async function startUrlsOf(given: string[], list: string | undefined): Promise<string[]> {
