@@ -31,16 +31,18 @@ export function whyPartial(graph: Graph, links: Links, { completed, reason, stat
 
 /** Sentences on the references that were not checked. */
 export function uncheckedNotes(graph: Graph, links: Links): string[] {
-  const unchecked = { own: 0, external: 0 };
+  const unchecked = { own: 0, external: 0, signOut: 0 };
   for (let id = 0; id < graph.urls.size; id++) {
     if (!links.referred[id] || graph.urls.isInvalid(id)) continue;
     const { skipped, end } = graph.outcomeOf(id) ?? { skipped: "never asked for", end: id };
-    if (skipped && skipped !== "robots") unchecked[graph.isOwn(end) ? "own" : "external"]++;
+    if (graph.tables.logout.has(id)) unchecked.signOut++;
+    else if (skipped && skipped !== "robots") unchecked[graph.isOwn(end) ? "own" : "external"]++;
   }
   return [
     ...(unchecked.own > 0
       ? [`Not checked: ${counted(unchecked.own, "URL")} of the site, for a limit or a filter.`]
       : []),
     ...(unchecked.external > 0 ? [`Not checked: ${counted(unchecked.external, "external URL")}.`] : []),
+    ...(unchecked.signOut > 0 ? [`Not checked: ${counted(unchecked.signOut, "sign-out link")}.`] : []),
   ];
 }

@@ -344,9 +344,11 @@ test("a translation need only name a page's canonical address, and that is no li
 
 test("a sign-out link is not followed, and hides no page from the whole-site rules", async () => {
   const site = await listedSite({ "/unlisted": sound("Unlisted", links("/logout")) });
-  expect([(await audited(site.origin)).found("not-in-sitemap"), site.hitsOn("/logout")]).toEqual([
+  const { found, notes } = await audited(site.origin);
+  expect([found("not-in-sitemap"), site.hitsOn("/logout"), notes]).toEqual([
     ["not-in-sitemap /unlisted"],
     [],
+    ["Not checked: 1 sign-out link."],
   ]);
 });
 

@@ -3,7 +3,7 @@ import type { Result } from "@crawl/core";
 const BY_FAILURE: [RegExp, string][] = [
   [
     /^HTTP 40[13]$/,
-    "The site refused the requests. If it is yours to crawl, log in with --header, or set --user-agent.",
+    "The site refused the requests. If it is yours to crawl, log in with --login, --cookies or --header, or set --user-agent.",
   ],
   [/^HTTP (429|503)$/, "The site asked for less. Try --per-host 1 --delay 2s, or try later."],
   [/^HTTP 4/, "The site has no such page. Check the address."],
