@@ -24,7 +24,7 @@ export interface Policy {
 }
 
 /** The name in a User-agent value or product token: `sitebot` for `SiteBot/2.1`. Empty if there is none. */
-export function agentName(value: string): string {
+function agentName(value: string): string {
   return /^(?:[\w-]+|\*(?!\S))/.exec(value.trim())?.[0].toLowerCase() ?? "";
 }
 

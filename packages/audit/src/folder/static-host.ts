@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
 import type { Request, Response } from "@crawl/core";
-import { lookup } from "mrmime";
+import mime from "mime/lite";
 import { permanentError } from "../errors.ts";
 import type { Entry } from "./files.ts";
 
@@ -49,7 +49,7 @@ export class StaticHost {
         throw permanentError("CRAWL_OUTSIDE_FOLDER", "It is a symbolic link out of the folder, which is not followed");
       return this.#entries.get(path) === "folder" && this.#entries.has(`${path}/index.html`) ? toFolder : [reply(404)];
     }
-    const type = lookup(name) ?? "application/octet-stream";
+    const type = mime.getType(name) ?? "application/octet-stream";
     const headers = {
       "content-type": type,
       "content-location": this.urlOf(name),
