@@ -5,6 +5,7 @@ import { Gate, type Ticket } from "./gate.ts";
 import { Jobs } from "./jobs.ts";
 import { type Held, Leases } from "./leases.ts";
 import { digest, Offers } from "./offers.ts";
+import { Reads } from "./reads.ts";
 
 interface Parts {
   connection: Connection;
@@ -24,6 +25,7 @@ export class RedisFrontier implements Frontier {
   readonly #jobs: Jobs;
   readonly #leases: Leases;
   readonly #offers: Offers;
+  readonly #reads: Reads;
   readonly #leaseMs: number;
   /** A list, as a request can come back to a worker that was cut off for a while and still holds it. */
   readonly #settled = new Map<string, { lease: Held; counted: boolean }[]>();
@@ -60,6 +62,7 @@ export class RedisFrontier implements Frontier {
     this.#jobs = new Jobs(connection, gate.prefix, leaseMs);
     this.#leases = new Leases(gate, this.#jobs, setup, leaseMs);
     this.#offers = new Offers(gate, setup.pace);
+    this.#reads = new Reads(gate);
     this.#leaseMs = leaseMs;
   }
 
@@ -126,13 +129,13 @@ export class RedisFrontier implements Frontier {
       return settled.shift() ?? [];
     });
     const tickets = done.map(({ lease, counted }) => ({ id: lease.ticket, counted }));
-    await this.#gate.call("commit", { finished: tickets, writes, counts: [...counts] });
+    const committed = this.#gate.call("commit", { finished: tickets, writes, counts: [...counts] });
+    await (writes.length > 0 ? this.#reads.follow(committed) : committed);
     await Promise.all(done.map(({ lease }) => this.#leases.end(lease)));
   }
 
-  async read(shelf: Shelf, key: string): Promise<string | undefined> {
-    const value = await this.#gate.call<string | false>("read", { shelf, key });
-    return value === false ? undefined : value;
+  read(shelf: Shelf, key: string): Promise<string | undefined> {
+    return this.#reads.read(shelf, key);
   }
 
   async *scan(shelf: Shelf, prefix: string): AsyncIterable<[string, string]> {

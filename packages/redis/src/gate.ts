@@ -21,6 +21,7 @@ interface Reply {
   size: number;
   open: number;
   behind: boolean;
+  revision: number;
 }
 
 interface Step {
@@ -47,6 +48,9 @@ export class Gate {
   open = 0;
   /** The script has work left over, so calls go on until it is done. */
   behind = false;
+  /** How many commits had written to the storage, and when that was heard. */
+  revision = 0;
+  repliedAt = -Infinity;
   readonly prefix: string;
   readonly #connection: Connection;
   readonly #client: Redis & { gate: (prefix: string, json: string) => Promise<string> };
@@ -131,7 +135,8 @@ export class Gate {
         throw error.message.includes("JOBLOST") ? redisError("CRAWL_REDIS", lost) : error;
       });
     const reply = JSON.parse(json) as Reply;
-    ({ size: this.size, open: this.open, behind: this.behind } = reply);
+    ({ size: this.size, open: this.open, behind: this.behind, revision: this.revision } = reply);
+    this.repliedAt = performance.now();
     if (Array.isArray(reply.issued)) onTickets(reply.issued);
     return reply.values;
   }

@@ -90,6 +90,33 @@ describeWith("redis-server")("with Redis", () => {
     expect([stats.skipped.test, whileReleasing.size > 3]).toEqual([5000, true]);
   });
 
+  test("a worker reads what it has just stored, and soon what another has, but asks Redis only after a write", async () => {
+    const { url, client, site } = await prepare();
+    const [contexts, read] = [[], []];
+    async function exchange(context) {
+      if (contexts.push(context) < 2) return;
+      const [{ storage: mine }, { storage: theirs }] = contexts;
+      for (let n = 0; n < 20; n++) {
+        mine.set("n", n);
+        for (let again = 0; again < 50; again++) read.push(await mine.get("n"));
+      }
+      theirs.set("n", "theirs");
+      await theirs.get("n");
+      await sleep(50);
+      read.push(await mine.get("n"));
+      finish();
+    }
+    let finish = () => {};
+    const finished = new Promise((resolve) => {
+      finish = resolve;
+    });
+    const plugin = { name: "notes", setup: (context) => exchange(context).then(() => finished) };
+    const plugins = () => [redis({ url, job: "a" }), plugin, limits({ maxPages: 1 })];
+    await Promise.all(times(2, () => crawlWith(site.origin, { plugins: plugins() })));
+    expect(read).toEqual([...times(1000, (n) => Math.floor(n / 50)), "theirs"]);
+    expect(Number(/evalsha:calls=(\d+)/.exec(await client.info("commandstats"))[1])).toBeLessThan(500);
+  });
+
   test("a host may have no limit", async () => {
     const { run } = await prepare();
     expect(pathsOf((await run({}, politeness({ perHost: Infinity }))).items)).toEqual(ALL);

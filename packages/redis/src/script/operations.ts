@@ -126,6 +126,7 @@ function ops.read(a) return r('HGET', a.shelf, a.key) end
 function ops.scan(a) return r('HSCAN', a.shelf, a.cursor, 'MATCH', a.match, 'COUNT', 1000) end
 
 function ops.commit(a)
+  if #a.writes > 0 then bump('revision', 1) end
   for _, write in ipairs(a.writes) do
     if write.value then r('HSET', write.shelf, write.key, write.value) else r('HDEL', write.shelf, write.key) end
   end

@@ -45,7 +45,7 @@ for index, step in ipairs(call.steps) do values[index] = ops[step.op](step) or f
 local behind = catchUp()
 local open = r('HLEN', 'tickets')
 if open == 0 and openBefore > 0 then redis.call('PUBLISH', key('lull'), '') end
-local reply = cjson.encode({ values = values, issued = issued, size = meta('size'), open = open, behind = behind })
+local reply = cjson.encode({ values = values, issued = issued, size = meta('size'), open = open, behind = behind, revision = meta('revision') })
 r('HSET', 'replies', call.worker, reply)
 return reply
 `;
