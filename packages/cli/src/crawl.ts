@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Plugin, Result } from "@crawl/core";
 import type { Spider } from "@crawl/spider";
@@ -41,7 +42,8 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, about: A
   const { output = ["-"], maxFailureRate = 0.5 } = flags;
   const sideFiles = [flags.stats, flags.skipped, flags.failed, flags.report].filter((path) => path !== undefined);
   sideFiles.push(...(about.files ?? []));
-  checkDistinct([...output, ...sideFiles]);
+  const manifest = flags.files === undefined ? [] : [join(flags.files, "manifest.jsonl")];
+  checkDistinct([...output, ...sideFiles, ...manifest]);
   const state = stateOptions(flags, spider.options, about.recipe);
   // An incremental run's changes are given only once, so they are always written.
   const mayReplace = (result: Result): boolean =>

@@ -51,3 +51,9 @@ test.each([
   const { items } = await crawl("--urls", failed, ...args);
   expect([pathsOf(items), pathsOf(readLines(`${dir}/manifest.jsonl`))]).toEqual([["/"], ["/a.pdf"]]);
 });
+
+test("an output may not take the place of the files' manifest", async () => {
+  const [site, dir] = [await serve({ "/": "" }), scratch()];
+  const { code, stderr } = await crawl(site.origin, "--download", "pdf", "--files", dir, "-o", `${dir}/manifest.jsonl`);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("named as an output twice")]);
+});

@@ -125,6 +125,12 @@ test.each([
   expect([code, stderr, site.hits]).toEqual([2, expect.stringContaining(message), []]);
 });
 
+test("a folder's sitemap is not written with made-up addresses", async () => {
+  const dir = folderOf({ "index.html": sound("Home") });
+  const { code, stderr } = await crawl("audit", dir, "--write-sitemap", dir);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Give --base-url")]);
+});
+
 test("a spider file can import the plugin", async () => {
   const site = await serve({ "/": sound("Home", links("/gone")) });
   const file = scratch("spider.ts");

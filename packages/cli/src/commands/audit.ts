@@ -28,7 +28,7 @@ function checkFlags({ incremental, redis, maxItems, canonicalOnly, skipNoindex }
     );
 }
 
-function folderOf(target: string, { baseUrl, cache }: Flags): SiteFolder | undefined {
+function folderOf(target: string, { baseUrl, cache, writeSitemap }: Flags): SiteFolder | undefined {
   if (!isFile(target)) {
     if (/^(?:\.{0,2}\/(?!\/)|[\w-]+(?:\/|$))/.test(target) && !/^localhost\b/.test(target))
       throw usageError(
@@ -39,6 +39,8 @@ function folderOf(target: string, { baseUrl, cache }: Flags): SiteFolder | undef
   }
   if (!statSync(target).isDirectory()) throw usageError(`${target} is a file. Give the site's folder, or its address.`);
   if (cache) throw usageError("A folder cannot be audited with --cache, which would replay its earlier files.");
+  if (writeSitemap !== undefined && !baseUrl)
+    throw usageError("A folder's sitemap needs the address where the site will live. Give --base-url.");
   return siteFolder(target, { baseUrl: baseUrl && addressOf(baseUrl) });
 }
 
