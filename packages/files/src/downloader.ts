@@ -3,7 +3,7 @@ import { type FileMeta, fileOf } from "./download.ts";
 import { type Folder, FolderError } from "./folder/folder.ts";
 import { finalName, idOf, typeOf } from "./names.ts";
 
-export const HAD = "already-downloaded";
+export const ALREADY_DOWNLOADED = "already-downloaded";
 
 /** A download's key, and the name that items which wait for it come `after`. */
 export const keyOf = (id: string): string => `file ${id}`;
@@ -43,7 +43,7 @@ export class Downloader {
     const had = (resumed || this.#settings.keepExisting) && (await this.pathOf(id));
     if (had) {
       this.#share(id, had);
-      return { skip: HAD };
+      return { skip: ALREADY_DOWNLOADED };
     }
     const headers = { accept: "*/*", ...request.headers };
     const response = await next({ ...request, headers, stream: true, maxBytes: Number.MAX_SAFE_INTEGER });

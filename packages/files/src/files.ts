@@ -1,6 +1,6 @@
 import type { Plugin, Request, Response } from "@crawl/core";
 import { fileOf } from "./download.ts";
-import { asDownload, Downloader, HAD } from "./downloader.ts";
+import { ALREADY_DOWNLOADED, asDownload, Downloader } from "./downloader.ts";
 import { Folder } from "./folder/folder.ts";
 import { HANDLER, WaitingItems } from "./waiting.ts";
 
@@ -38,7 +38,7 @@ export function files<Item = unknown>(options: FilesOptions): Plugin<Item> {
     name: "files",
     stage: "guard",
     requestOptions: ["download"],
-    skipReasons: { [HAD]: { chosen: true } },
+    skipReasons: { [ALREADY_DOWNLOADED]: { chosen: true } },
     admit: (request) => (request.download ? asDownload(request) : undefined),
     async setup(context) {
       const folder = await Folder.open(dir, context.shared).catch((error: Error) => {
@@ -53,7 +53,7 @@ export function files<Item = unknown>(options: FilesOptions): Plugin<Item> {
           const file = request.download && fileOf(request);
           return file ? downloader.fetch(request, file, next) : next(request);
         },
-        // An outer guard may refuse the page's host by now, which is nothing to items that were read already.
+        // Another plugin may fail all requests to the page's host by now. Items that were read already must still be given.
         recover: (_, request) => (request.handler === HANDLER ? emptyAnswer(request) : undefined),
         extract: (page, harvest) => waiting.hold(page, harvest),
         conclude: ({ completed }) => (completed ? [] : waiting.rest()),

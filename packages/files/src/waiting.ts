@@ -8,14 +8,14 @@ export const HANDLER = "files:items";
 const COPY = "items ";
 const DATE = "\0date";
 
-/** A page's items, and the names that its files were expected to get. */
-interface Parcel {
+/** A page's items as JSON, and the names that its files were expected to get. */
+interface HeldItems {
   id: string;
   json: string;
   names: string[];
 }
 
-const parcelOf = ({ meta }: Request): Parcel => (meta as { parcel: Parcel }).parcel;
+const parcelOf = ({ meta }: Request): HeldItems => (meta as { parcel: HeldItems }).parcel;
 
 function keepDates(this: Record<string, unknown>, key: string, value: unknown): unknown {
   return types.isDate(this[key]) ? { [DATE]: value } : value;
@@ -43,7 +43,7 @@ export class WaitingItems<Item> {
     if (!json) return;
     const { add, capacity, storage } = this.#context;
     const { request } = page;
-    const parcel: Parcel = { id: request.id, json, names };
+    const parcel: HeldItems = { id: request.id, json, names };
     harvest.items = [];
     // A page that is repeated after a kill may find its items given already.
     if (this.#keepsCopies && (await storage.get(COPY + parcel.id)) === undefined) storage.set(COPY + parcel.id, parcel);
@@ -74,12 +74,12 @@ export class WaitingItems<Item> {
   async *rest(): AsyncGenerator<Item> {
     const { capacity, stats, storage } = this.#context;
     let room = capacity.items - stats.items;
-    for await (const [, parcel] of storage.entries<Parcel | false>(COPY)) {
+    for await (const [, parcel] of storage.entries<HeldItems | false>(COPY)) {
       for (const item of parcel ? await this.#open(parcel) : []) if (room-- > 0) yield item;
     }
   }
 
-  async #open({ json, names }: Parcel): Promise<Item[]> {
+  async #open({ json, names }: HeldItems): Promise<Item[]> {
     const paths = new Map<unknown, string | null>(
       await Promise.all(names.map(async (name) => [name, (await this.#pathOf(idIn(name) ?? "")) ?? null] as const)),
     );

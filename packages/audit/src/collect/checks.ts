@@ -2,7 +2,7 @@ import type { Fetched, Next, Request, RequestInit } from "@crawl/core";
 
 declare module "@crawl/core" {
   interface RequestMeta {
-    /** The audit plugin's own. It names no URL by its id: after a kill, a request may have outlived that id's record. */
+    /** Set by the audit plugin. It holds the URL and not its id, since a kill may lose the id's record but keep the request. */
     auditCheck?: { url: string; as: CheckAs };
     /** The audit plugin's own: a redirect on the way named a fragment, which replaces a link's. */
     auditFragment?: true;

@@ -30,7 +30,7 @@ export interface PageRecord extends Markup {
   file?: string;
 }
 
-/** Visits and what was read are committed with their requests. The rest holds whoever learnt it, so it need not be. */
+/** Visits and page contents are committed with their requests. The other records stay true if a request is repeated. */
 export interface Records {
   /** For a value that is no URL, its text. */
   url: string;

@@ -74,7 +74,7 @@ export function siteFolder(dir: string, { baseUrl = NOWHERE }: { baseUrl?: strin
         extract(page: Page & { canonical?: string; firstUrl?: string }) {
           page.canonical ??= page.firstUrl;
         },
-        // Only now, so that a page that is linked to is known by the address that its links use.
+        // Files that nothing links to are queued last, so that the others are known by the address that their links use.
         async idle() {
           const unread = pages.filter((name) => !read.has(name));
           for (const name of unread) read.set(name, addressOf(name));

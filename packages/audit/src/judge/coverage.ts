@@ -2,7 +2,7 @@ import type { Result } from "@crawl/core";
 import { looksLikeFile } from "../collect/site.ts";
 import { counted } from "../words.ts";
 import type { Graph } from "./graph.ts";
-import type { Links } from "./links.ts";
+import { AS_PAGE, type Links } from "./links.ts";
 
 /** Skips behind which there is nothing that a search engine would see either. */
 const HIDES_NOTHING = ["robots", "offsite", "duplicate", "sitemap"];
@@ -22,7 +22,7 @@ export function whyPartial(graph: Graph, links: Links, { completed, reason, stat
   if (stats.gaps > 0) return "a sitemap could not be read in full";
   let unread = 0;
   for (let id = 0; id < graph.urls.size; id++) {
-    const isPage = links.referred[id] === 2 || graph.tables.visit.has(id) || graph.tables.listed.has(id);
+    const isPage = links.referred[id] === AS_PAGE || graph.tables.visit.has(id) || graph.tables.listed.has(id);
     if (!isPage || graph.urls.isInvalid(id) || !graph.isOwn(id) || graph.tables.logout.has(id)) continue;
     if (mayHideLinks(graph, id) && !looksLikeFile(graph.urls.at(id))) unread++;
   }

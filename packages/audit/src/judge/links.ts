@@ -3,9 +3,12 @@ import { isNavigation, KINDS, type Kind, namesPage } from "../read/references.ts
 import type { Graph } from "./graph.ts";
 import { ReferrerTable } from "./referrers.ts";
 
+const AS_ASSET = 1;
+export const AS_PAGE = 2;
+
 /** Who refers to each of the site's URLs, and how many clicks away it is. */
 export class Links {
-  /** By URL: 1 if something refers to it, and 2 if as a page. */
+  /** By URL: 0 if nothing refers to it, and otherwise `AS_PAGE` or `AS_ASSET`. */
   readonly referred: Uint8Array;
   readonly referrers: ReferrerTable;
   readonly #graph: Graph;
@@ -27,8 +30,8 @@ export class Links {
     for (const [target, index, text] of references) {
       const kind = KINDS[index] as Kind;
       const landing = this.#landings[target] as number;
-      if (namesPage(kind)) this.referred[target] = 2;
-      else this.referred[target] ||= 1;
+      if (namesPage(kind)) this.referred[target] = AS_PAGE;
+      else this.referred[target] ||= AS_ASSET;
       if (!this.#isOwn[target] && !this.#isOwn[landing]) continue;
       if (isNavigation(kind)) outgoing.add(target);
       else if (this.#graph.pages.has(landing)) continue;

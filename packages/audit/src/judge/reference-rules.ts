@@ -11,7 +11,7 @@ interface Target {
   verdict: Verdict | undefined;
   chain: string | undefined;
   isHtml: boolean;
-  /** Those of the page that a fragment is looked for in. */
+  /** The ids and names on the page that the URL leads to, among which a fragment is looked for. */
   anchors: Anchors | undefined;
 }
 
@@ -26,7 +26,7 @@ function describe(graph: Graph, id: number): Target {
   const outcome = graph.outcomeOf(id);
   const verdict = verdictOf(graph, id);
   const { hops = [], end = id, type, dropsFragment } = outcome ?? {};
-  // One that comes back to a URL is setting a cookie, and has no shorter form.
+  // A redirect chain that comes back to one of its URLs is setting a cookie, and cannot be shortened.
   const isChain = outcome && hops.length > 1 && verdict?.is !== "loop" && !hops.includes(end);
   return {
     verdict,

@@ -82,7 +82,7 @@ export class Subrequests {
     const inherited = new URL(url).origin === new URL(from).origin ? sharedHeaders(this.#page) : {};
     const meta = {};
     this.#fixes.set(meta, (prepared) => {
-      // The jar's cookies have won so far, but the open page's are newer. Only its own script may set a condition.
+      // The open page's cookies are newer than the jar's. An If-* header is sent only if the page's script set it.
       const cookie = this.#cookies.header(prepared.cookie, own.cookie);
       const headers = Object.entries(prepared).filter(([name]) => !name.startsWith("if-") || name in own);
       return { ...Object.fromEntries(headers), ...(cookie && { cookie }) };

@@ -31,7 +31,7 @@ export class Expander {
     this.#patienceMs = scene.settings.settleMs / 2;
   }
 
-  /** Each may bring work for the other, as in a list that scrolls for a while and then shows a button. */
+  /** Clicks and scrolls take turns, since a list may scroll for a while and then show a button. */
   async run(): Promise<void> {
     const { click, scroll } = this.#scene.steps;
     if (click) await this.#clickAll(click);
@@ -62,7 +62,7 @@ export class Expander {
       const press = (): Promise<Change> =>
         this.#step(() => this.#click(matches.nth(index)), index === count - 1 ? this.#patienceMs : 0);
       let change = await press();
-      // It opens and closes, so it is left open.
+      // The click closed a toggle that was open, so a second one opens it again.
       if (change === "undone" && (await matches.count()) === count) change = await press();
       hasGrown ||= change === "more";
       let left = await matches.count();

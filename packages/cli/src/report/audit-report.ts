@@ -7,7 +7,7 @@ import { type Report, renderPage } from "./page/page.ts";
 import { SitePicture } from "./page/site-picture.ts";
 
 interface AuditReport {
-  /** It goes before the audit's plugin. */
+  /** Gathers the crawl's timings. Use it before the audit's plugin. */
   plugin: Extension;
   write: (path: string, audit: AuditResult) => Promise<void>;
 }

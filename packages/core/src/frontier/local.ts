@@ -34,7 +34,7 @@ export class LocalFrontier implements Frontier {
   readonly #settled = new Map<string, { pages: number; items: number }>();
   readonly #totals = new Map<string, number>();
   readonly #used = { pages: 0, items: 0 };
-  /** If so, each lease is written down before it is handed out. */
+  /** After a run that died, each lease is written down before it is handed out. */
   #lastRunDied = false;
   /** The keys of new skips: those for the next commit, and those for the one that has begun. */
   #skips: string[] = [];

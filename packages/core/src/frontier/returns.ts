@@ -13,7 +13,7 @@ export interface Open extends Queued {
 /** Requests that were put back. Once due, they go before the rest of their host's queue. */
 export class Returns {
   size = 0;
-  /** How many of them go before all pages. */
+  /** How many of the waiting requests go before all pages. */
   foremost = 0;
   readonly #due = new Map<string, Open[]>();
   readonly #waiting = new Heap<Placed & { open: Open; dueAt: number }>((a, b) => a.dueAt - b.dueAt);

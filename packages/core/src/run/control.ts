@@ -55,8 +55,8 @@ export class Control {
   /** The first ending stands, except that a later one can hurry it, a failure outranks it, and an error outranks all. */
   end(ending: Ending): void {
     const first = this.#ending ?? ending;
-    const gravity = (each: Ending): number => ("error" in each ? 2 : Number(each.failure !== undefined));
-    this.#ending = { ...(gravity(ending) > gravity(first) ? ending : first), now: first.now || ending.now };
+    const severity = (each: Ending): number => ("error" in each ? 2 : Number(each.failure !== undefined));
+    this.#ending = { ...(severity(ending) > severity(first) ? ending : first), now: first.now || ending.now };
     for (const listener of this.#onEnd) listener();
     if (ending.now) this.#abort.abort();
     this.wakeup.wake();

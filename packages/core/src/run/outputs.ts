@@ -36,7 +36,7 @@ export class Outputs<Item> {
     await this.#each("write", (exporter) => exporter.write(items));
   }
 
-  /** Whether an error only says that a reader has left who was free to. */
+  /** Whether an error is the EPIPE of an exporter whose reader may leave, as stdout's may. */
   isQuietClose(error: unknown): boolean {
     return this.#quietCloses.has(Object(error));
   }

@@ -10,7 +10,7 @@ export interface Seed {
   /** Its URL has no user name or password, so none reaches an item, a log or the state. */
   init: RequestInit;
   event: Events["seed"];
-  /** Puts them back into a text that has the URL's origin. */
+  /** Puts the user name and password back into a text that has the URL's origin. */
   restore: (text: string) => string;
 }
 

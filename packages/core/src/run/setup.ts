@@ -40,7 +40,7 @@ export class Setup<Item> {
     return this.#ready.flat();
   }
 
-  /** That of the declared hooks, until all are known. */
+  /** Until every `setup` has returned, it has only the hooks that are declared on the plugins themselves. */
   get bus(): Bus<Item> {
     return this.#bus;
   }

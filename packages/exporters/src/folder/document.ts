@@ -36,7 +36,7 @@ function yamlOf(value: unknown, depth = 0): string {
 export function documentOf({ url, ...item }: Record<string, unknown>): string {
   const body = typeof item.markdown === "string" ? item.markdown : "";
   if (item.markdown === body || item.markdown === null) delete item.markdown;
-  // That tells of one run, and the file outlives it.
+  // An incremental crawl's `change` describes one run, and the file outlives that run.
   if (item.change === "new" || item.change === "changed") delete item.change;
   const lines = [["url", url] as const, ...Object.entries(item)].map(
     ([key, value]) => `${keyOf(key).replace("\n ", "\n")}: ${yamlOf(value)}\n`,

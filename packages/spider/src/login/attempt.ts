@@ -4,7 +4,7 @@ import { formFor, hasForm, loginFormsOf, requestFor } from "./form.ts";
 import type { LoginFields, LoginSession } from "./options.ts";
 import { refusalOf } from "./refusal.ts";
 import { fromEnvironment } from "./script.ts";
-import type { Exchange, Wire } from "./wire.ts";
+import type { Exchange, LoginTraffic } from "./traffic.ts";
 
 type Hops = Exchange["hops"];
 
@@ -17,17 +17,17 @@ export class Attempt {
   /** Whether a page shows the form that was filled in. */
   asksAgain: ((page: Response) => boolean) | undefined;
   readonly #context: Context;
-  readonly #wire: Wire;
+  readonly #traffic: LoginTraffic;
   readonly #base: string | undefined;
-  /** Workers share a cookie jar, in which each would overwrite the token that another's form depends on. */
-  readonly #standIn: string | undefined;
+  /** A worker signs in with a jar of its own. In the shared one, it would overwrite the token of another's form. */
+  readonly #ownSession: string | undefined;
   readonly #hops: Hops = [];
 
-  constructor(context: Context, wire: Wire, base: string | undefined) {
+  constructor(context: Context, traffic: LoginTraffic, base: string | undefined) {
     this.#context = context;
-    this.#wire = wire;
+    this.#traffic = traffic;
     this.#base = base;
-    this.#standIn = context.shared ? `login ${randomUUID()}` : undefined;
+    this.#ownSession = context.shared ? `login ${randomUUID()}` : undefined;
   }
 
   async run(script: (session: LoginSession) => unknown): Promise<void> {
@@ -39,17 +39,17 @@ export class Attempt {
         return submitted;
       },
     });
-    if (typeof returned === "string") this.#wire.loginPages.add(this.#resolve(returned));
+    if (typeof returned === "string") this.#traffic.loginPages.add(this.#resolve(returned));
     if (this.last && this.last !== submitted && [401, 403].includes(this.last.status))
       throw new Error(`${withoutQuery(this.last.url)} answered HTTP ${this.last.status}`);
   }
 
-  /** Gives the cookies of the stand-in session, if there was one, to the crawl's own. */
+  /** Copies the cookies that a worker's own jar was given into the shared one. */
   async handOver(): Promise<void> {
-    for (const { request, response } of this.#standIn ? this.#hops : []) {
+    for (const { request, response } of this.#ownSession ? this.#hops : []) {
       const [meta, cookies] = [{}, response.headers["set-cookie"]];
-      if (!cookies || request.session !== this.#standIn) continue;
-      this.#wire.handovers.set(meta, cookies);
+      if (!cookies || request.session !== this.#ownSession) continue;
+      this.#traffic.handovers.set(meta, cookies);
       await this.#context.fetch({ url: request.url, meta });
     }
   }
@@ -66,12 +66,12 @@ export class Attempt {
     // Start URLs that come one by one have named no site yet, and a private address needs naming.
     if (this.#base === undefined) this.#context.emit("seed", { url });
     const hops: Hops = [];
-    this.#wire.exchanges.set(meta, { hops });
-    const page = await this.#context.fetch({ session: this.#standIn, ...init, url, meta, cache: false });
+    this.#traffic.exchanges.set(meta, { hops });
+    const page = await this.#context.fetch({ session: this.#ownSession, ...init, url, meta, cache: false });
     this.#hops.push(...hops);
     this.last = page;
     const isForm = hops.length === 1 && init.body === undefined && loginFormsOf(page).length > 0;
-    if (isForm || init.form !== undefined) this.#wire.loginPages.add(url);
+    if (isForm || init.form !== undefined) this.#traffic.loginPages.add(url);
     return { page, hops };
   }
 
@@ -80,7 +80,7 @@ export class Attempt {
     const forms = loginFormsOf(before);
     const form = formFor(forms, fields);
     if (!form) return this.#withoutForm(before, loading, forms[0]?.names);
-    this.#wire.loginPages.add(before.url);
+    this.#traffic.loginPages.add(before.url);
     this.asksAgain = (page) => hasForm(page, form, fields);
     const { page: after, hops } = await this.#fetch(requestFor(before, form, fields));
     const gotCookie = hops.some(({ response }) => response.headers["set-cookie"]);
@@ -93,7 +93,7 @@ export class Attempt {
   #withoutForm(page: Response, [first, second]: Hops, names: string[] | undefined): Response {
     if (page.status >= 400) throw new Error(`${page.url} answered HTTP ${page.status}`);
     if (first?.request.headers?.cookie && (second || !names)) {
-      this.#wire.loginPages.add(first.request.url);
+      this.#traffic.loginPages.add(first.request.url);
       this.#context.logger.info(`${first.request.url} asks for no password, so the session seems to be signed in.`);
       return page;
     }

@@ -1,6 +1,6 @@
 const LOGIN = /(?:log|sign)[-_]?[io]n|auth/i;
 /** Parameters that say where to go afterwards, or differ on each visit. */
-const PASSING = /next|return|redirect|continue|dest|back|url$|state|nonce|token|sid$|sess/i;
+const INCIDENTAL_PARAM = /next|return|redirect|continue|dest|back|url$|state|nonce|token|sid$|sess/i;
 
 const placeOf = ({ host, pathname }: URL): string => host + pathname.replace(/(?:;[^/]*|\/)$/, "");
 
@@ -13,7 +13,7 @@ export class LoginPages {
     // In /index.php?title=Special:UserLogin, only the query tells the page from all others.
     const params = LOGIN.test(url.pathname)
       ? []
-      : [...url.searchParams].filter(([name, value]) => !PASSING.test(name) && !/^(?:\/|https?:)/.test(value));
+      : [...url.searchParams].filter(([name, value]) => !INCIDENTAL_PARAM.test(name) && !/^(?:\/|https?:)/.test(value));
     const page = { place: placeOf(url), params };
     this.#pages.set(JSON.stringify(page), page);
   }

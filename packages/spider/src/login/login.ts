@@ -4,19 +4,19 @@ import { optionError } from "../options/option-error.ts";
 import type { Login } from "./options.ts";
 import { scriptOf } from "./script.ts";
 import { Session } from "./session.ts";
-import { Wire } from "./wire.ts";
+import { LoginTraffic } from "./traffic.ts";
 
 /** Signs in before the first request, and again when the session lapses. The plugins serve one run, after `http`'s. */
 export function loginPlugins(login: Login, options: HttpOptions & PolitenessOptions): Extension[] {
   const { cookies, delayMs, retries = 2, retryDelayMs = 500 } = options;
   if (cookies === false) throw optionError("A log-in needs cookies. Leave out --no-cookies (cookies: false).");
   const script = scriptOf(login);
-  const wire = new Wire(delayMs);
+  const traffic = new LoginTraffic(delayMs);
   const plugin: Extension = {
     name: "login",
     stage: "guard",
     setup(context) {
-      const session = new Session(context, wire, { script, retries, retryDelayMs });
+      const session = new Session(context, traffic, { script, retries, retryDelayMs });
       return {
         on: {
           seed({ url }) {
@@ -28,5 +28,5 @@ export function loginPlugins(login: Login, options: HttpOptions & PolitenessOpti
       };
     },
   };
-  return [plugin, wire.plugin];
+  return [plugin, traffic.plugin];
 }

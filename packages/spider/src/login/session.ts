@@ -3,12 +3,12 @@ import type { Context, Fetched, Next, Request } from "@crawl/core";
 import { Attempt } from "./attempt.ts";
 import { Generation } from "./generation.ts";
 import type { LoginSession } from "./options.ts";
-import type { Wire } from "./wire.ts";
+import type { LoginTraffic } from "./traffic.ts";
 
-/** Log-ins that one page may cause. Past this limit or the next, a lapse is believed only of a page that was open. */
-const FOR_A_PAGE = 2;
+/** Past either limit, the crawl signs in again only if a page that used to load now asks for the log-in too. */
+const MAX_LOGINS_A_PAGE = 2;
 /** Log-ins in a row that open no page. */
-const IN_VAIN = 4;
+const MAX_USELESS_LOGINS = 4;
 
 /** In a repeated request's `meta`: how many log-ins it has caused. */
 type Repeated = { loginsCaused?: number };
@@ -24,17 +24,17 @@ export class Session {
   /** The first start URL. */
   base: string | undefined;
   readonly #context: Context;
-  readonly #wire: Wire;
+  readonly #traffic: LoginTraffic;
   readonly #settings: Settings;
   readonly #generation: Generation;
   #attempt: Attempt | undefined;
   #signingIn: Promise<void> | undefined;
-  #inVain = 0;
+  #uselessLogins = 0;
   #lastOpen: string | undefined;
 
-  constructor(context: Context, wire: Wire, settings: Settings) {
+  constructor(context: Context, traffic: LoginTraffic, settings: Settings) {
     this.#context = context;
-    this.#wire = wire;
+    this.#traffic = traffic;
     this.#generation = new Generation(context);
     this.#settings = settings;
   }
@@ -53,22 +53,22 @@ export class Session {
     if (this.#signingIn) return this.#signingIn.then(() => ({ requeue: request }));
     const generation = await this.#generation.current();
     const isOutdated = async (): Promise<boolean> => generation !== (await this.#generation.current());
-    this.#wire.outdated.set(request.meta, isOutdated);
+    this.#traffic.outdated.set(request.meta, isOutdated);
     const { loginsCaused } = request.meta as Repeated;
     // A cache would replay the redirect to the log-in page, but replays nothing to a retry.
     const fetched = await next(loginsCaused === undefined ? request : { ...request, retried: request.retried || 1 });
     if (!this.#isLapse(request, fetched)) {
       if ("status" in fetched && fetched.status < 400) {
-        if (loginsCaused !== undefined) this.#inVain = 0;
+        if (loginsCaused !== undefined) this.#uselessLogins = 0;
         if (!request.auxiliary && !request.method) this.#lastOpen = request.url;
       }
       return fetched;
     }
-    const mayCause = (loginsCaused ?? 0) < FOR_A_PAGE && this.#inVain < IN_VAIN;
+    const mayCause = (loginsCaused ?? 0) < MAX_LOGINS_A_PAGE && this.#uselessLogins < MAX_USELESS_LOGINS;
     const isWorthIt = mayCause || (!(await isOutdated()) && (await this.#hasLapsed()));
     if ((await isOutdated()) || this.#signingIn) return { requeue: repeat(request, loginsCaused ?? 0) };
     if (!isWorthIt) return this.#giveUp(request, fetched);
-    this.#inVain++;
+    this.#uselessLogins++;
     this.#context.logger.info(`${request.url} asks for the log-in, so the crawl signs in again.`);
     await this.signIn();
     return { requeue: repeat(request, (loginsCaused ?? 0) + 1) };
@@ -79,7 +79,7 @@ export class Session {
     const { signal, stop } = this.#context;
     this.#generation.advance();
     for (let tried = 0; !signal.aborted; tried++) {
-      const attempt = new Attempt(this.#context, this.#wire, this.base);
+      const attempt = new Attempt(this.#context, this.#traffic, this.base);
       try {
         await attempt.run(script);
         // Other workers go on meanwhile. What they sent before the jar was complete is of the old session.
@@ -92,8 +92,8 @@ export class Session {
       } catch (error) {
         const { code = "", message = String(error) } = Object(error);
         // A refusal is never repeated, which could lock the account.
-        const isPassing = /^E[A-Z_]+$/.test(code) || (attempt.last?.status ?? 0) >= 500;
-        if (!isPassing || tried >= retries)
+        const isTransient = /^E[A-Z_]+$/.test(code) || (attempt.last?.status ?? 0) >= 500;
+        if (!isTransient || tried >= retries)
           stop("login", { failure: `Cannot log in: ${message.replace(/\.?$/, ".")}` });
         else await sleep(retryDelayMs * 2 ** tried, undefined, { signal }).catch(() => {});
       }
@@ -101,7 +101,7 @@ export class Session {
   }
 
   #isLapse({ url, redirects }: Request, fetched: Fetched): boolean {
-    const { loginPages } = this.#wire;
+    const { loginPages } = this.#traffic;
     if ("skip" in fetched || ("status" in fetched && fetched.status !== 401 && fetched.status !== 403)) return false;
     const asks = "requeue" in fetched ? loginPages.has(fetched.requeue.url) : this.#attempt?.asksAgain?.(fetched);
     return asks === true && !loginPages.has(url) && !loginPages.has(redirects?.[0]?.url ?? url);
@@ -114,14 +114,14 @@ export class Session {
     const asked = { url, cache: false, handleStatuses: [301, 302, 303, 307, 308] };
     const answer = await this.#context.fetch(asked).catch(() => undefined);
     const location = answer?.headers.location;
-    const hasLapsed = location ? this.#wire.loginPages.has(location, url) : [401, 403].includes(answer?.status ?? 0);
+    const hasLapsed = location ? this.#traffic.loginPages.has(location, url) : [401, 403].includes(answer?.status ?? 0);
     if (hasLapsed) this.#lastOpen = undefined;
     return hasLapsed;
   }
 
   #giveUp(request: Request, fetched: Fetched): Fetched {
     // Where the form is on a page that members land on too, such as the home page, a redirect to it is an ordinary one.
-    const isOrdinary = this.#wire.loginPages.has(this.#attempt?.last?.url ?? "");
+    const isOrdinary = this.#traffic.loginPages.has(this.#attempt?.last?.url ?? "");
     if ("status" in fetched || isOrdinary || (request.auxiliary && !request.resource)) return fetched;
     const message = "It redirects to the log-in page even after signing in";
     throw Object.assign(new Error(message), { code: "CRAWL_LOGIN", permanent: true });

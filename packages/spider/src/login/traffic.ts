@@ -10,7 +10,7 @@ export interface Exchange {
 const nameOf = (cookie: string): string => cookie.split("=")[0]?.trim() ?? "";
 
 /** Sits between the cookie jar and the cache, where it sees each hop of a log-in and can keep the session from harm. */
-export class Wire {
+export class LoginTraffic {
   readonly loginPages = new LoginPages();
   /** A log-in's own requests, known by their `meta`, which every hop shares. */
   readonly exchanges = new WeakMap<RequestMeta, Exchange>();
