@@ -22,6 +22,13 @@ test("proxies take turns, robots.txt included, and get their credentials", async
   expect(a.credentials[0]).toBe(`Basic ${btoa("u:p")}`);
 });
 
+test("a named session keeps to one proxy", async () => {
+  const [site, a, b] = await Promise.all([serve({ "*": "" }), serveProxy(), serveProxy()]);
+  const requests = [1, 2, 3].map((n) => ({ url: `${site.origin}/${n}`, session: "buyer" }));
+  await crawlWith(requests, { proxy: [a.url, b.url] });
+  expect([a.asked.length, b.asked.length]).toEqual([3, 0]);
+});
+
 test("a request's own proxy serves its robots.txt too, and false goes direct", async () => {
   const [site, direct, own, usual] = await Promise.all([
     serve({ "*": "" }),

@@ -104,3 +104,24 @@ test("scope is checked on every hop, and a start URL's target joins it", async (
   expect([pathsOf(items), third.hits]).toEqual([["/", "/a"], []]);
   expect(skips).toMatchObject([{ url: `${third.origin}/`, reason: "offsite", from: `${moved.origin}/out` }]);
 });
+
+test("a given Host header holds on its own origin only", async () => {
+  const other = await serve({ "*": "" });
+  const site = await serve({ "/": redirectTo("/same"), "/same": redirectTo(other.origin) });
+  await crawlWith({ url: site.origin, headers: { Host: "shop.test" } });
+  expect([site.hits[1].headers.host, other.hits[0].headers.host]).toEqual(["shop.test", new URL(other.origin).host]);
+});
+
+test.each([
+  ["http", "https", { cookie: "a=1", referer: "http://shop.test/" }],
+  ["https", "http", {}],
+])("from %s to %s on one host, the next hop gets %j", async (from, to, expected) => {
+  const sent = [];
+  function fetch({ url, headers: { cookie, referer } }) {
+    const status = sent.push({ cookie, referer }) === 1 ? 302 : 200;
+    return { url, status, headers: { location: `${to}://shop.test/end` }, body: new Uint8Array() };
+  }
+  const start = { url: `${from}://shop.test/a`, from: `${from}://shop.test/`, headers: { cookie: "a=1" } };
+  await crawlWith(start, { plugins: { name: "no-network", stage: "cache", fetch } });
+  expect(sent[1]).toEqual(expected);
+});

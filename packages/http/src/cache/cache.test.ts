@@ -93,3 +93,10 @@ test("a cache of format 1 is replayed, but for a body that was truncated", async
   expect(items.sort()).toEqual(["Café\nmenu", "Found tea", "Welcome back"]);
   expect(skips).toMatchObject([{ url: "http://shop.test/truncated", reason: "not cached" }]);
 });
+
+test("the retry of a ban page is not answered from the cache, and replaces it there", async () => {
+  const site = await serve({ "/": () => (site.hits.length === 1 ? "banned" : "page") });
+  const options = { cacheDir: scratch("cache"), isBlocked: ({ body }) => String(body) === "banned" };
+  const runs = [await crawlWith(site.origin, options), await crawlWith(site.origin, options)];
+  expect([runs.map(({ items }) => items.length), site.hits.length]).toEqual([[1, 1], 2]);
+});

@@ -1,8 +1,9 @@
 import { createServer } from "node:https";
+import { politeness } from "@crawl/core";
 import { certificate } from "../../../../test/certificate.ts";
 import { BIN, node } from "../../../../test/command.ts";
 import { crawlWith } from "../../../../test/engine.ts";
-import { listen, serve } from "../../../../test/support.ts";
+import { listen, pathsOf, serve } from "../../../../test/support.ts";
 
 const serveTls = async (options, answer = (_, response) => response.end("ok")) =>
   `https://localhost:${await listen(createServer(options, answer))}`;
@@ -37,4 +38,15 @@ test("an old TLS version is named, with advice that works", async () => {
 test("a port that speaks no TLS is named", async () => {
   const { origin } = await serve({});
   expect((await crawlWith(origin.replace("http", "https"))).failures[0].reason).toMatch(/try http:\/\//);
+});
+
+test("a Host header names whom the certificate must name, and shares no connection with another", async () => {
+  const keys = certificate();
+  const origin = await serveTls(keys);
+  const requests = ["localhost", "shop.test"].map((host) => ({ url: `${origin}/${host}`, headers: { host } }));
+  const { items, failures } = await crawlWith(requests, {
+    tls: { ca: keys.cert },
+    plugins: politeness({ perHost: 1 }),
+  });
+  expect([pathsOf(items), failures[0].reason]).toEqual([["/localhost"], expect.stringMatching(/shop\.test.*altnames/)]);
 });

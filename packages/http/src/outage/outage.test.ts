@@ -107,6 +107,12 @@ test("a page that brings its server down does not keep it down as the probe", as
   expect([completed, pathsOf(failures)]).toEqual([true, ["/fatal"]]);
 });
 
+test("a host that answers 501 to everything is not down", async () => {
+  const site = await flaky({ fault: () => ({ status: 501 }) });
+  const { completed, stats } = await crawlWith(site.origin, { maxOutageMs: 200 });
+  expect([completed, stats.failed, site.hits.length]).toEqual([true, 41, 61]);
+});
+
 test("a POST is sent no more often than its retries allow, and a handled status reaches its handler", async () => {
   const site = await flaky({ after: 1, lasting: 3 });
   const targets = [{ url: "/order", method: "POST" }, ...times(2, (n) => ({ url: `/${n}`, handleStatuses: [502] }))];

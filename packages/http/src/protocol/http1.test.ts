@@ -120,3 +120,10 @@ test("a malformed reply is not retried, and one that is cut short is", async () 
     2,
   ]);
 });
+
+test("a request that a new connection drops is not sent again behind its retries' back", async () => {
+  let received = 0;
+  const origin = await serveRaw((socket) => ++received && socket.destroy());
+  const { failures } = await crawlWith({ url: origin, method: "POST" }, inTurn);
+  expect([failures.length, received]).toEqual([1, 1]);
+});

@@ -39,6 +39,7 @@ test.each([
   ["a gzip with a changed byte", coded("gzip", changed(gzipSync("price 100", { level: 0 }))), {}, /checksum/],
   ["a deflate with a changed byte", coded("deflate", changed(deflateSync("price 100", { level: 0 }))), {}, /damaged/],
   ["damaged brotli", coded("br", "plain text, in fact"), {}, /br content is damaged/],
+  ["endless codings", coded("gzip,".repeat(6), gzipSync("ok")), {}, /more than 5 times/],
   ["a large body", LONG, { maxBytes: 1000 }, /limit of 1000 bytes \(maxBytes/],
   ["a bomb", coded("gzip", gzipSync(Buffer.alloc(2 ** 26))), {}, /size limit/],
   ["large headers", { headers: { a: "a".repeat(5000) } }, { maxHeaderBytes: 1000 }, /maxHeaderBytes/],
