@@ -15,8 +15,14 @@ export function hostOf(href: string): string {
   return authority.slice(authority.indexOf("@") + 1);
 }
 
+/** Nearly every link has the host of the one before it. */
+let last = { host: "", site: "" };
+
 /** A host without its port or its `www.`: the name that a site and its twin share. */
-export const siteOf = (host: string): string => host.replace(/^www\.|\.?(?::\d+)?$/g, "");
+export function siteOf(host: string): string {
+  if (host !== last.host) last = { host, site: host.replace(/^www\.|\.?(?::\d+)?$/g, "") };
+  return last.site;
+}
 
 /** For a URL in a message, which may not even be valid. */
 export const withoutCredentials = (text: string): string => text.replace(/^([^/]*\/\/)[^/]*@/, "$1");

@@ -54,8 +54,11 @@ function targetsOf(given: Address | Iterable<Address>, absolute: (url: string) =
   if (given === undefined || given === null) return [];
   if (typeof given === "string") return [absolute(given)];
   if (isSelection(given)) return given.map(addressOf).flatMap((address) => targetsOf(address, absolute));
-  if (typeof given === "object" && Symbol.iterator in given)
-    return [...given].flatMap((each) => targetsOf(each, absolute));
+  if (typeof given === "object" && Symbol.iterator in given) {
+    const targets: Target[] = [];
+    for (const each of given) for (const target of targetsOf(each, absolute)) targets.push(target);
+    return targets;
+  }
   const { url } = given as { url?: unknown };
   const resolved = typeof url === "string" ? absolute(url) : undefined;
   return [resolved === undefined || resolved === url ? given : { ...given, url: resolved }];

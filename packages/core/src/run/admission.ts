@@ -94,14 +94,17 @@ export class Batch<Item> {
     this.#skips = [];
     const offers = [...requests.map((request) => this.#offer(request)), ...skips.map((skip) => skip.offer)];
     const fresh = await control.orFail(() => frontier.add(offers));
-    for (const [index, entry] of [...requests, ...skips].entries()) {
-      const reason = fresh[index] ? ("offer" in entry ? entry.reason : undefined) : "duplicate";
-      if (reason === undefined) onQueued();
-      else if (fresh[index] || !replay) {
-        control.counters.addTo("skipped", reason);
-        bus.emit("skip", { url: entry.url, reason, from: entry.from, ...bus.skipReasons.get(reason) });
-      }
-    }
+    const duplicates = replay ? 0 : fresh.filter((isFresh) => !isFresh).length;
+    if (duplicates > 0) control.counters.addTo("skipped", "duplicate", duplicates);
+    [...requests, ...skips].forEach((entry, index) => {
+      const { url, from } = entry;
+      if (!fresh[index]) {
+        if (!replay) bus.emit("skip", { url, reason: "duplicate", from });
+      } else if ("offer" in entry) {
+        control.counters.addTo("skipped", entry.reason);
+        bus.emit("skip", { url, reason: entry.reason, from, ...bus.skipReasons.get(entry.reason) });
+      } else onQueued();
+    });
   }
 
   #offer(request: Request): Offer {

@@ -3,11 +3,21 @@ import type { Request, RequestInit, RequestOptions, Target } from "../contract/r
 import { crawlError } from "../errors.ts";
 import { merge } from "../merge.ts";
 
+/** Recent results of `resolve`. Most links lead where others just did, and parsing them is most of their cost. */
+const spelled = new Map<string, string>();
+const MAX_SPELLED = 4096;
+
 /** Spells an http(s) URL as `URL#href` does, or says why it cannot be fetched. */
 export function resolve(url: string, base?: string): string | Skip {
+  const known = spelled.get(url);
+  if (known) return known;
   const parsed = URL.parse(url, base);
   if (!parsed) return { skip: "invalid-url" };
-  return parsed.protocol === "https:" || parsed.protocol === "http:" ? parsed.href : { skip: "scheme" };
+  const { protocol, href } = parsed;
+  if (protocol !== "https:" && protocol !== "http:") return { skip: "scheme" };
+  if (spelled.size >= MAX_SPELLED) spelled.clear();
+  spelled.set(href, href);
+  return href;
 }
 
 export function initOf(target: Target, options?: RequestOptions): RequestInit {
@@ -51,12 +61,20 @@ export function withBody(init: RequestInit): RequestInit {
   return { ...rest, method: rest.method ?? "POST", headers, body: form ? encodeForm(form) : JSON.stringify(json) };
 }
 
+/** Whether a value is plainly JSON within a few levels. That is much quicker to see than by writing it out. */
+function isShallowJson(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return typeof value !== "bigint";
+  if (levels === 0 || Object.getPrototypeOf(value) !== Object.prototype || "toJSON" in value) return false;
+  for (const key in value) if (!isShallowJson((value as Record<string, unknown>)[key], levels - 1)) return false;
+  return true;
+}
+
 export function checkRequest(request: Request): void {
   if (request.body !== undefined && typeof request.body !== "string")
     refuse(request, "has a body that is not a string");
   if (!Number.isFinite(request.priority ?? 0)) refuse(request, "has a priority that is not a number");
   try {
-    JSON.stringify(request.meta);
+    if (!isShallowJson(request.meta, 2)) JSON.stringify(request.meta);
   } catch {
     refuse(request, "has a meta that is not JSON");
   }
