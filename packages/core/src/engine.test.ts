@@ -32,6 +32,18 @@ test("method, body, session, key and dedupe tell requests apart", async () => {
   expect(site.hits).toHaveLength(7);
 });
 
+const cycle = { inner: {} };
+cycle.inner.outer = cycle;
+test.each([
+  ["a cycle", cycle],
+  ["a bigint", { id: 1n }],
+  ["a bigint deep down", { a: { b: [1n] } }],
+])("a link whose meta has %s fails its page, and says why", async (_, meta) => {
+  const site = await serve({ "*": "" });
+  const { failures } = await crawlWith(site.origin, { handlers: { parse: (page) => page.follow("/a", { meta }) } });
+  expect(failures.map(({ error }) => error.message)).toEqual([expect.stringContaining("has a meta that is not JSON")]);
+});
+
 test("a link stays in its page's session, unless it names another", async () => {
   const site = await serve({ "*": "" });
   function visit(page) {
