@@ -91,6 +91,13 @@ test("each example compiles alone against the installed packages", async () => {
   for (const name of names) await compile(folder, basename(name, ".ts"), "examples");
 });
 
+test("functions with optional settings work as callbacks of map and forEach", async () => {
+  const folder = project("callbacks");
+  await install(folder, ...withSiblings(["core", "html", "http", "link-extractor"]).map(tarball));
+  await compile(folder, "callbacks");
+  await run(folder, process.execPath, "callbacks.js");
+});
+
 test("a spider that esbuild has bundled runs with no node_modules", async () => {
   const [folder, elsewhere] = [project("bundling"), project("bundled")];
   await install(folder, ...ids.filter((id) => id !== "redis" && id !== "browser").map(tarball));

@@ -57,6 +57,9 @@ function excludedSlots(tree: Tree, selectors: readonly string[]): ReadonlySet<Sl
  * toMarkdown(select(page).css(".description"));
  * ```
  */
+export function toMarkdown(input: Source | Selection, options?: MarkdownOptions): string;
+/** As a callback: `pages.map(toMarkdown)`. */
+export function toMarkdown(source: Source): string;
 export function toMarkdown(input: Source | Selection, options: MarkdownOptions = {}): string {
   const [content, exclude] = [[options.content ?? []].flat(), [options.exclude ?? []].flat()];
   const { source, tree, matches } = isSelection(input)

@@ -25,10 +25,15 @@ export interface LogFields {
   err?: unknown;
 }
 
+/** Optional settings that the index from `forEach` also satisfies, so that `problems.forEach(logger.warn)` compiles. */
+type OrIndex<Settings> = Settings & { valueOf?: unknown };
+
+type Log = (message: string, fields?: OrIndex<LogFields>) => void;
+
 export interface Logger {
-  debug: (message: string, fields?: LogFields) => void;
-  info: (message: string, fields?: LogFields) => void;
-  warn: (message: string, fields?: LogFields) => void;
+  debug: Log;
+  info: Log;
+  warn: Log;
 }
 
 /** What plugins can listen to. Add your own by declaration merging, and send them with `context.emit`. */
@@ -102,7 +107,7 @@ export interface Context {
    * Ends the run at a limit; or, with a `failure` to tell the user, as failed, so that no output is published.
    * Requests in flight go back to the queue.
    */
-  stop: (reason: string, how?: { failure?: string }) => void;
+  stop: (reason: string, how?: OrIndex<{ failure?: string }>) => void;
   /** A request's de-duplication key. */
   keyOf: (request: RequestInit) => string;
   /** Compiles a rule. A bad pattern or an unknown handler is an error before the first request. */

@@ -51,6 +51,9 @@ function finderFor({ frames = false, next = false }: PageLinksOptions): Finder {
  * page.foundLinks = pageLinks(page, { frames: true, next: true });
  * ```
  */
+export function pageLinks(source: Source, options?: PageLinksOptions): PageLinks;
+/** As a callback: `pages.map(pageLinks)`. */
+export function pageLinks(source: Source): PageLinks;
 export function pageLinks(source: Source, options: PageLinksOptions = {}): PageLinks {
   const links: PageLinks = { followable: [], files: [] };
   const seen = new Set<string>();
