@@ -1,0 +1,2 @@
+export { readDate } from "./values/date.ts";
+export { readNumber } from "./values/number.ts";
