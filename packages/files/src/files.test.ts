@@ -23,13 +23,13 @@ async function crawl(urls, { plugins = [], dir = scratch(), ...options } = {}) {
 }
 
 test("a file is fetched once, under its own size limit, and is listed", async () => {
-  const body = "x".repeat(5000);
+  const body = "x".repeat(500_000);
   const site = await serve({ "/1": '["/a", "/a#x"]', "/2": '["/a"]', "/a": redirectTo("/b"), "/b": png(body) });
   const { contents, manifest, stats } = await crawl([`${site.origin}/1`, `${site.origin}/2`]);
   expect([contents, site.hitsOn("/a").length, stats.pages]).toEqual([[body, body, body], 1, 2]);
   const sha256 = createHash("sha256").update(body).digest("hex");
   const path = expect.stringMatching(/^a-\w+\.png$/);
-  expect(manifest).toEqual([{ url: `${site.origin}/a`, path, bytes: 5000, type: "image/png", sha256 }]);
+  expect(manifest).toEqual([{ url: `${site.origin}/a`, path, bytes: 500_000, type: "image/png", sha256 }]);
 });
 
 test("what cannot be had is null in its item, is reported, and leaves nothing behind", async () => {

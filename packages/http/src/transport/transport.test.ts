@@ -79,3 +79,8 @@ test("a large body that nobody will read is not downloaded", async () => {
   }
   expect([await fetchOne(video, { request: { markupOnly: true } }), sent < 100]).toEqual(["", true]);
 });
+
+test("a stream is whole, whatever its type", async () => {
+  const reply = { headers: { "content-type": "application/pdf" }, body: LONG };
+  expect(await fetchOne(reply, { request: { stream: true, markupOnly: true } })).toBe(LONG);
+});
