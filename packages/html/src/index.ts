@@ -1,6 +1,7 @@
 export { type JsonLdOptions, jsonLd } from "./extract/json-ld.ts";
+export { type MicrodataOptions, microdata } from "./extract/microdata.ts";
 export { compileFields } from "./fields/fields.ts";
-export type { Field, FieldsOptions, FieldValue } from "./fields/types.ts";
+export type { Conversion, ConversionContext, Field, FieldsOptions, FieldValue, ValueOf } from "./fields/types.ts";
 export { type FormOptions, type FormRequest, formRequest } from "./forms/form-request.ts";
 export { linkResolver } from "./links.ts";
 export { charsetOf, decode, isHtml, type Source } from "./parse/source.ts";

@@ -9,7 +9,7 @@ export interface JsonLdOptions {
   onWarning?: (warning: { url: string | undefined; message: string }) => void;
 }
 
-type Thing = Record<string, unknown>;
+export type Thing = Record<string, unknown>;
 
 export const JSON_LD = 'script[type*="application/ld+json" i]';
 
@@ -57,13 +57,10 @@ export function* thingsIn(roots: unknown[], inside: (thing: Thing) => unknown = 
 }
 
 /** `Product`, `schema:Product` and `https://schema.org/Product` are one type. */
-const shortName = (type: unknown): string =>
-  typeof type === "string"
-    ? type
-        .trim()
-        .replace(/^(?:https?:\/\/(?:www\.)?schema\.org\/|schema:)/i, "")
-        .toLowerCase()
-    : "";
+export const withoutVocabulary = (name: string): string =>
+  name.trim().replace(/^(?:https?:\/\/(?:www\.)?schema\.org\/|schema:)/i, "");
+
+const shortName = (type: unknown): string => (typeof type === "string" ? withoutVocabulary(type).toLowerCase() : "");
 
 /** What the page describes comes first: a related product, deep inside another, counts only if there is no other. */
 export function ofType(blocks: Thing[], types: string | readonly string[]): Thing[] {

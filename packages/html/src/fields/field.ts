@@ -1,5 +1,5 @@
 import type { Parser } from "../parse/source.ts";
-import { converter } from "./convert.ts";
+import { type Converters, converterFor } from "./conversions.ts";
 import { compileFinder, type Finder } from "./finder.ts";
 import type { Page } from "./page.ts";
 import { parseField } from "./syntax.ts";
@@ -12,8 +12,12 @@ export interface CompiledField extends Pick<Finder, "seesPage" | "parser"> {
   values: (page: Page, row: Value | undefined, all: boolean) => Value[];
 }
 
-/** Hears of a value that a conversion could not read. */
-type OnUnreadable = (page: Page, example: string, expected: string) => void;
+interface FieldOptions {
+  parser: Parser | undefined;
+  converters: Converters;
+  /** Hears of a value that a conversion could not read. `problem` is a phrase such as "is not a number". */
+  onUnreadable: (page: Page, example: string, problem: string) => void;
+}
 
 const NULL: Value = { data: null };
 
@@ -24,41 +28,48 @@ function exampleOf(value: Value): string {
 }
 
 /** Compiles a field's selector, or that of the rows. A bad one throws here. */
-export function compileField(selector: string, chosen: Parser | undefined, onUnreadable: OnUnreadable): CompiledField {
+export function compileField(selector: string, options: FieldOptions): CompiledField {
   const syntax = parseField(selector);
-  const { find, seesPage, parser } = compileFinder(syntax, chosen);
-  const names = syntax.conversions.map(({ name }) => name);
-  const steps = syntax.conversions.map(converter);
+  const steps = syntax.conversions.map((call) => {
+    const { compile, expected, searches = false } = converterFor(call, options.converters, selector);
+    return { name: call.name, convert: compile(call.argument), expected, searches };
+  });
+  const { find, seesPage, parser } = compileFinder(syntax, options.parser);
+  const lastSearch = steps.findLastIndex(({ searches }) => searches);
 
-  function convert(page: Page, found: Value[], all: boolean): Value[] {
-    let values = found;
-    for (const [index, [step, expected]] of steps.entries()) {
-      // A path is looked for in one match after another, so `script::json(price)` finds the script that has a price.
-      const searches = names[index] === "json";
-      const wantsAll = all || names.includes("json", index + 1);
-      const results: Value[] = [];
-      let [unreadable, anyRead] = [undefined as Value | undefined, false];
-      for (const value of values) {
-        const converted = value === NULL ? undefined : step(value, page);
-        if (converted) anyRead = true;
+  function apply(
+    { name, convert, expected, searches }: (typeof steps)[number],
+    page: Page,
+    values: Value[],
+    all: boolean,
+  ) {
+    const results: Value[] = [];
+    let unreadable: [value: Value, problem: string] | undefined;
+    let anyRead = false;
+    for (const value of values) {
+      const converted = value === NULL ? undefined : convert(value, page);
+      if (Array.isArray(converted)) {
+        anyRead = true;
+        for (const data of converted) results.push(data === null ? NULL : { data, from: value });
+      } else {
+        if (converted) unreadable ??= [value, `made ::${name} fail (${converted.failure})`];
         // An empty value is a missing one, and no cause for a warning.
-        else if (value !== NULL && !unreadable && exampleOf(value) !== "") unreadable = value;
-        for (const data of converted ?? []) results.push({ data });
-        if (!converted && !searches) results.push(NULL);
-        if (!wantsAll && results.length > 0) break;
+        else if (value !== NULL && !unreadable && exampleOf(value) !== "") unreadable = [value, `is not ${expected}`];
+        if (!searches) results.push(NULL);
       }
-      if (unreadable && !(searches && anyRead)) onUnreadable(page, exampleOf(unreadable), expected);
-      values = results;
+      if (!all && results.length > 0) break;
     }
-    return values;
+    if (unreadable && !(searches && anyRead)) options.onUnreadable(page, exampleOf(unreadable[0]), unreadable[1]);
+    return results;
   }
 
   return {
     seesPage,
     parser,
-    isFile: names.at(-1) === "file",
+    isFile: steps.at(-1)?.name === "file",
     values(page, row, all) {
-      return convert(page, find(page, row, all || names.includes("json") ? Infinity : 1), all);
+      const found = find(page, row, all || lastSearch >= 0 ? Infinity : 1);
+      return steps.reduce((values, step, index) => apply(step, page, values, all || index < lastSearch), found);
     },
   };
 }

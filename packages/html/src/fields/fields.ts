@@ -1,4 +1,5 @@
 import { nameOf, type Source } from "../parse/source.ts";
+import { convertersWith } from "./conversions.ts";
 import { type CompiledField, compileField } from "./field.ts";
 import { Page } from "./page.ts";
 import type { Converted, Field, FieldsOptions, FieldsReader, FieldValue } from "./types.ts";
@@ -75,14 +76,16 @@ export function compileFields(fields: Record<string, Field>, options: FieldsOpti
     if (!warned.has(field)) onWarning({ url, field, message });
     warned.add(field);
   }
+  const converters = convertersWith(options.conversions);
   const compile = (name: string, selector: string, chosen = parser): CompiledField =>
-    compileField(selector, chosen, ({ source }, example, expected) =>
-      warnOnce(
-        name,
-        source.url,
-        `${name}: ${JSON.stringify(example)} in ${nameOf(source)} is not ${expected}, so it gives null`,
-      ),
-    );
+    compileField(selector, {
+      parser: chosen,
+      converters,
+      onUnreadable({ source }, example, problem) {
+        const message = `${name}: ${JSON.stringify(example)} in ${nameOf(source)} ${problem}, so it gives null`;
+        warnOnce(name, source.url, message);
+      },
+    });
 
   const named = Object.entries(fields).map(([name, { selector, all = false }]) => ({
     name,

@@ -4,10 +4,10 @@ import type { Resolve } from "../extract/resolve.ts";
 import { linkResolver } from "../links.ts";
 import type { Slot } from "../parse/outline.ts";
 import { headerOf, type Source } from "../parse/source.ts";
-import { isNode, textOf } from "../parse/tree.ts";
+import { textOf } from "../parse/tree.ts";
 import { select } from "../select/select.ts";
 import { follow } from "../values/json.ts";
-import type { Value } from "./value.ts";
+import { elementAround, type Value } from "./value.ts";
 
 /** What a page's fields share. Each part is worked out when a field first needs it. */
 export class Page {
@@ -28,9 +28,10 @@ export class Page {
 
   /** The nearest `lang` around a value, or else the page's own. */
   languageOf(value: Value): string | undefined {
-    if ("tree" in value && typeof value.match !== "string") {
-      const { tree, match } = value;
-      let slot: Slot | undefined = tree.slotOf(isNode(match) ? match : match.owner);
+    const around = elementAround(value);
+    if (around) {
+      const { tree, match } = around;
+      let slot: Slot | undefined = tree.slotOf(match);
       // The bound keeps deep pages linear.
       for (let steps = 0; slot && steps < 100; steps++, slot = slot.parent) {
         const attributes = slot.tag && slot.end - slot.start > 8 ? tree.element(slot).attribs : {};

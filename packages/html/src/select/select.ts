@@ -154,6 +154,11 @@ export function select(source: Source, options: SelectOptions = {}): Selection {
   return new Matches(scope, () => [treeIn(scope).root]);
 }
 
+/** A selection of one match, in a tree that has been made already. */
+export function selectionOf(source: Source, tree: Tree, match: Match): Selection {
+  return new Matches({ source, options: {}, tree }, [match]);
+}
+
 /** Opens a selection, for the functions of this package that take one. */
 export function partsOf(selection: Selection): Parts {
   if (!(selection instanceof Matches)) throw new TypeError("Expected a selection from select(), css() or xpath()");

@@ -1,6 +1,4 @@
-import { readDate } from "./date.ts";
-
-const read = (text, language) => readDate(text, () => language);
+import { readDate as read } from "../values.ts";
 
 const LOCALES =
   `en-US en-GB en-IN de de-AT fr fr-CA es es-MX pt pt-PT it nl sv da nb fi pl cs sk sl hr ro hu bg el tr ru uk

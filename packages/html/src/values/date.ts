@@ -71,12 +71,12 @@ function isoDay([written, month, day]: Day, locale: string | undefined): string 
  * The first date in a text, as ISO 8601, or `undefined`. It is no more exact than the text: `2026-03-01` with no time,
  * `2026-03-01T10:00:00` with no zone, and otherwise `2026-03-01T09:00:00.000Z`.
  */
-export function readDate(written: string, language: () => string | undefined): string | undefined {
+export function readDate(written: string, language?: string): string | undefined {
   const text = plainDigits(written.trim().slice(0, 1000)).replace(/\s+/g, " ");
   // Unix time, in seconds or milliseconds.
   if (/^1\d{9}(?:\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0"))).toISOString();
   const { time, rest } = takeTime(text.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:$6"));
-  const locale = localeOf(language());
+  const locale = localeOf(language);
   const found = findDay(rest.replace(/ +/g, " "), locale);
   const day = found && isoDay(found, locale);
   if (!day || time === null) return undefined;

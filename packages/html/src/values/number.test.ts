@@ -1,6 +1,4 @@
-import { readNumber } from "./number.ts";
-
-const read = (text, language) => readNumber(text, () => language);
+import { readNumber as read } from "../values.ts";
 
 const SHOPS = Object.entries({
   USD: "en-US es-US es-EC",

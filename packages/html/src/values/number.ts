@@ -98,15 +98,12 @@ function scaled(plain: string, { after, currency }: Candidate): number {
   const isMillion = currency !== undefined && /^[Mm](?![\p{L}\d²³])|^ M(?!\p{L})/u.test(after);
   const [pattern, power = isMillion ? 6 : 0] = POWERS.find(([pattern]) => pattern.test(after)) ?? [];
   const rest =
-    pattern && /^ ?[千천万萬만億亿억] ?\d/.test(after) ? readNumber(after.replace(pattern, ""), () => "en") : 0;
+    pattern && /^ ?[千천万萬만億亿억] ?\d/.test(after) ? numberIn(after.replace(pattern, ""), () => "en") : 0;
   return Number(`${plain}e${power}`) + (rest ?? 0);
 }
 
-/**
- * The number in a text such as "from 1.299,50 €", or `undefined`. The language is asked for only where the marks could be
- * read two ways.
- */
-export function readNumber(written: string, language: () => string | undefined): number | undefined {
+/** As `readNumber`. Finding a page's language takes time, so it is asked for only where it matters. */
+export function numberIn(written: string, language: () => string | undefined): number | undefined {
   const text = plainDigits(written)
     // Cents that are raised, or that follow the sign: 12⁹⁹ and 12€99.
     .replace(/(?<=\d)[.,]? ?([⁰¹²³⁴-⁹]{2})/g, (_, cents: string) => `٫${cents.normalize("NFKC")}`)
@@ -119,4 +116,15 @@ export function readNumber(written: string, language: () => string | undefined):
   // A longer number is an identifier, and would lose its last digits.
   if (value > Number.MAX_SAFE_INTEGER) return undefined;
   return isNegative(candidate) && value !== 0 ? -value : value;
+}
+
+/**
+ * The number in a text, or `undefined`. The language, such as "de" or "en-US", settles what could be read two ways.
+ *
+ * ```ts
+ * readNumber("ab 1.299 €", "de"); // 1299
+ * ```
+ */
+export function readNumber(text: string, language?: string): number | undefined {
+  return numberIn(text, () => language);
 }
