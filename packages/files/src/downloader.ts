@@ -1,7 +1,14 @@
-import type { Context, Fetched, Next, Request, Response } from "@crawl/core";
+import type { Context, Fetched, Next, Request } from "@crawl/core";
 import { type FileMeta, fileOf } from "./download.ts";
 import { type Folder, FolderError } from "./folder/folder.ts";
-import { finalName, idOf, typeOf } from "./names.ts";
+import { idOf } from "./names.ts";
+import { checkWhole, limited, peek } from "./reply/body.ts";
+import { type Clues, cluesOf } from "./reply/clues.ts";
+import { finalName } from "./reply/final-name.ts";
+import { isUnaskedPage } from "./reply/web-page.ts";
+
+/** The request options of every download. `keepArchive`, like `cache`, is one of `@crawl/http`'s. */
+const AS_FILE = { stream: true, keepArchive: true, maxBytes: Number.MAX_SAFE_INTEGER };
 
 export const ALREADY_DOWNLOADED = "already-downloaded";
 
@@ -35,7 +42,8 @@ export class Downloader {
     return (shared ? await storage.get<string>(keyOf(id)) : undefined) ?? this.#folder.pathOf(id);
   }
 
-  async fetch(request: Request, { id, awaited }: FileMeta, next: Next): Promise<Fetched> {
+  async fetch(request: Request, file: FileMeta, next: Next): Promise<Fetched> {
+    const { id, awaited } = file;
     const { capacity, resumed, stats } = this.#context;
     // Items over the quota stay queued, and so do their files, which as resources would all be fetched.
     const resource = !awaited || stats.items < capacity.items;
@@ -46,15 +54,19 @@ export class Downloader {
       return { skip: ALREADY_DOWNLOADED };
     }
     const headers = { accept: "*/*", ...request.headers };
-    const response = await next({ ...request, headers, stream: true, maxBytes: Number.MAX_SAFE_INTEGER });
+    const response = await next({ ...request, headers, ...AS_FILE, ...(file.bypassesCache && { cache: false }) });
     if ("requeue" in response) return { ...response, requeue: { ...response.requeue, maxBytes: request.maxBytes } };
     if (!("status" in response) || response.status >= 300) return response;
     try {
-      const url = request.redirects?.[0]?.url ?? request.url;
-      const path = await finalName(url, id, response);
-      const body = limited(response, request.maxBytes ?? this.#settings.maxBytes);
-      await this.#folder.save(id, { url, path, type: typeOf(response) ?? null }, body);
-      this.#share(id, path);
+      checkWhole(request, response);
+      const { head, body } = await peek(limited(response, request.maxBytes ?? this.#settings.maxBytes));
+      const clues = await cluesOf(request.redirects?.[0]?.url ?? request.url, response, head);
+      if (isUnaskedPage(clues, file.name)) {
+        // A cache's answer has no latency. It would be the same page in every run.
+        if (response.latencyMs === undefined && !file.bypassesCache) return { requeue: pastCache(request, file) };
+        throw notAFile(clues);
+      }
+      await this.#save(file, clues, body);
       this.#context.count("Files saved", 1, request);
       return response;
     } catch (error) {
@@ -67,22 +79,30 @@ export class Downloader {
     }
   }
 
+  async #save({ id, name }: FileMeta, clues: Clues, body: AsyncIterable<Uint8Array>): Promise<void> {
+    const { url, type = null } = clues;
+    const wanted = finalName(clues, id, name);
+    const path = await this.#folder.save(id, { url, path: wanted, type }, body, name !== undefined);
+    if (name !== undefined && path !== wanted)
+      this.#context.logger.warn(`${url} is saved as ${path}, since the name ${wanted} is taken.`, { url });
+    this.#share(id, path);
+  }
+
   #share(id: string, path: string): void {
     if (this.#context.shared) this.#context.storage.set(keyOf(id), path);
   }
 }
 
-async function* limited({ headers, body, stream }: Response, maxBytes: number): AsyncGenerator<Uint8Array> {
-  function check(bytes: number): void {
-    if (!(bytes > maxBytes)) return;
-    const message = `The file is over the size limit of ${maxBytes} bytes (files.maxBytes, --max-file-bytes)`;
-    throw Object.assign(new Error(message), { code: "CRAWL_TOO_LARGE", permanent: true });
-  }
-  check(Number(headers["content-length"]));
-  let bytes = 0;
-  for await (const chunk of stream ?? [body]) {
-    bytes += chunk.length;
-    check(bytes);
-    yield chunk;
-  }
+function notAFile({ url, finalUrl }: Clues): Error {
+  const where = finalUrl === url ? "" : ` (${finalUrl})`;
+  const message = `The server sent a web page${where} in place of the file, perhaps a log-in or a check for robots`;
+  return Object.assign(new Error(message), { code: "CRAWL_NOT_A_FILE", permanent: true });
+}
+
+/** Starts again from before any redirect, since the one to a log-in page is in the cache too. */
+function pastCache(request: Request, file: FileMeta): Request {
+  const [first] = request.redirects ?? [];
+  const start = first?.method === "GET" ? { url: first.url, redirects: undefined } : {};
+  const meta = { ...request.meta, file: { ...file, bypassesCache: true } };
+  return { ...request, ...start, meta };
 }

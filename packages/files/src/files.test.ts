@@ -2,25 +2,9 @@ import { createHash } from "node:crypto";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { createEngine, limits } from "@crawl/core";
-import { http } from "@crawl/http";
-import { robots } from "@crawl/robots/plugin";
-import { readLines, recordingLogger, redirectTo, scratch, serve, times } from "../../../test/support.ts";
-import { download, files } from "./index.ts";
-
-const png = (body) => ({ headers: { "content-type": "image/png" }, body });
-
-/** Each start page is a JSON list of files, and gives an item for each. */
-async function crawl(urls, { plugins = [], dir = scratch(), ...options } = {}) {
-  const [items, logger] = [[], recordingLogger()];
-  const parse = (page) => JSON.parse(Buffer.from(page.body)).map((file) => ({ file, path: download(page, file) }));
-  const result = await createEngine({ handlers: { parse }, logger })
-    .use([...http({ retryDelayMs: 1, maxBytes: 2000, headers: { authorization: "made up" } }), robots(), ...plugins])
-    .use([files({ dir, ...options }), { name: "keep", on: { item: ({ item }) => items.push(item) } }])
-    .run(urls);
-  const contents = items.map(({ path }) => path && readFileSync(join(dir, path), "utf8"));
-  return { ...result, ...logger, items, contents, dir, manifest: readLines(join(dir, "manifest.jsonl")) };
-}
+import { limits } from "@crawl/core";
+import { crawlFiles as crawl, png } from "../../../test/downloads.ts";
+import { redirectTo, scratch, serve, times } from "../../../test/support.ts";
 
 test("a file is fetched once, under its own size limit, and is listed", async () => {
   const body = "x".repeat(500_000);

@@ -1,4 +1,4 @@
-export { download, fileFields } from "./download.ts";
+export { type DownloadOptions, download, fileFields } from "./download.ts";
 export { type FilesOptions, files } from "./files.ts";
 export type { ManifestEntry } from "./folder/manifest.ts";
 

@@ -15,6 +15,8 @@ declare module "@crawl/core" {
     proxy?: string | false;
     /** `false` keeps the request and its redirects from being replayed from `cacheDir`, or written to it. */
     cache?: boolean;
+    /** Leaves a gzip file, such as a `.tar.gz`, compressed if it is sent with `Content-Encoding: gzip`. Default: false. */
+    keepArchive?: boolean;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Handler, Logger, Page, Plugin, Request, RequestOptions, Target } from "@crawl/core";
-import { download } from "@crawl/files";
+import { type DownloadOptions, download } from "@crawl/files";
 import {
   charsetOf,
   decode,
@@ -32,11 +32,11 @@ export interface SpiderPage extends Page, Pick<Selection, "css" | "xpath"> {
   follow: (targets: Address | Iterable<Address>, options?: RequestOptions) => void;
   /**
    * Saves files in the spider's `files` folder. It takes what `follow` takes, and gives their paths inside the folder.
-   * In this page's items, a path is completed with its extension once the file is in, or becomes `null` if it failed.
+   * In this page's items, a path is replaced by the final one once the file is in, or becomes `null` if it failed.
    */
   download: {
-    (target: Target | null | undefined, options?: RequestOptions): string | null;
-    (targets: Iterable<Address>, options?: RequestOptions): (string | null)[];
+    (target: Target | null | undefined, options?: DownloadOptions): string | null;
+    (targets: Iterable<Address>, options?: DownloadOptions): (string | null)[];
   };
   /** Sends a form as a browser would. `form` selects it, or anything in it. Default: the form that has the `fields`. */
   submit: (form?: string | Selection, options?: FormOptions & RequestOptions) => void;
@@ -102,7 +102,7 @@ export function spiderPage(page: Page, logger: Logger): SpiderPage {
     xml: () => parseXml(page),
     resolve: ((href) => (typeof href === "string" ? resolve(href) : undefined)) as SpiderPage["resolve"],
     follow: (targets, options) => follow(targetsOf(targets, absolute), options),
-    download: ((given: Address | Iterable<Address>, options?: RequestOptions) => {
+    download: ((given: Address | Iterable<Address>, options?: DownloadOptions) => {
       const paths = targetsOf(given, absolute).map((target) => download(page, target, options));
       return typeof given === "object" && given !== null && Symbol.iterator in given ? paths : (paths[0] ?? null);
     }) as SpiderPage["download"],

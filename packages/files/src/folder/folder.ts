@@ -1,12 +1,16 @@
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, extname, join } from "node:path";
+import { withId } from "../names.ts";
 import { Manifest, type ManifestEntry } from "./manifest.ts";
+import { makeSubfolders, moveIfFree, sha256Of } from "./places.ts";
 
 /** Starts the name of a file that is not whole yet. No download's name starts with a dot. */
 const PARTIAL = ".partial-";
 /** A partial file that has not grown for this long is no living worker's. */
 const ABANDONED_MS = 600_000;
+
+type About = Pick<ManifestEntry, "url" | "path" | "type">;
 
 /** An error of the disk, as opposed to one of the download. */
 export class FolderError extends Error {}
@@ -19,7 +23,7 @@ export class Folder {
   readonly #dir: string;
   readonly #manifest: Manifest;
   readonly #isShared: boolean;
-  readonly #saving = new Set<Promise<void>>();
+  readonly #saving = new Set<Promise<string>>();
 
   /** If it `isShared`, other processes may be writing to it too. */
   static async open(dir: string, isShared: boolean): Promise<Folder> {
@@ -41,13 +45,17 @@ export class Folder {
     return this.#manifest.pathOf(id);
   }
 
-  save(id: string, about: Omit<ManifestEntry, "bytes" | "sha256">, body: AsyncIterable<Uint8Array>): Promise<void> {
+  /** Gives the path that the file got. That differs from the one wanted if the user's name for it is taken. */
+  save(id: string, about: About, body: AsyncIterable<Uint8Array>, isNamed: boolean): Promise<string> {
     const partial = this.#newPartial();
     const saving = write(partial, body)
       .then(async ({ bytes, sha256 }) => {
-        const { url, path, type } = about;
-        await onDisk(rename(partial, join(this.#dir, path)));
-        await onDisk(this.#manifest.add(id, { url, path, bytes, type, sha256 }));
+        const { url, path: wanted, type } = about;
+        const path = await onDisk(
+          isNamed ? this.#placeNamed(partial, id, wanted, sha256) : this.#place(partial, id, wanted),
+        );
+        await onDisk(this.#manifest.add(id, { url, path, bytes, type, sha256, ...(isNamed && { id }) }));
+        return path;
       })
       .catch((error: unknown) => onDisk(rm(partial, { force: true })).then(() => Promise.reject(error)))
       .finally(() => this.#saving.delete(saving));
@@ -58,6 +66,26 @@ export class Folder {
   async close(): Promise<void> {
     await Promise.allSettled(this.#saving);
     await this.#manifest.close(this.#isShared ? undefined : this.#newPartial());
+  }
+
+  /** A file that is renewed keeps its name, which earlier outputs hold, unless it is now of another type. */
+  async #place(partial: string, id: string, wanted: string): Promise<string> {
+    const earlier = this.pathOf(id);
+    const path = earlier !== undefined && extname(earlier) === extname(wanted) ? earlier : wanted;
+    await rename(partial, join(this.#dir, path));
+    return path;
+  }
+
+  /** Replaces no file but an earlier copy of the same one. */
+  async #placeNamed(partial: string, id: string, wanted: string, sha256: string): Promise<string> {
+    if (!(await makeSubfolders(this.#dir, wanted))) return this.#place(partial, id, withId(basename(wanted), id));
+    const earlier = this.pathOf(id);
+    if (earlier !== undefined && extname(earlier) === extname(wanted)) return this.#place(partial, id, wanted);
+    const target = join(this.#dir, wanted);
+    if (await moveIfFree(partial, target)) return wanted;
+    // A kill may have come between placing the file and listing it.
+    const isSame = !this.#manifest.isNamed(wanted) && (await sha256Of(target)) === sha256;
+    return this.#place(partial, id, isSame ? wanted : withId(wanted, id));
   }
 
   #newPartial(): string {

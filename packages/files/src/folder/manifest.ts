@@ -13,7 +13,11 @@ export interface ManifestEntry {
   /** The media type that the server declared. */
   type: string | null;
   sha256: string;
+  /** Tells the file from all others. Present only if it was given a `name`, as any other path holds its id. */
+  id?: string;
 }
+
+type Listing = Pick<ManifestEntry, "path" | "id">;
 
 /** The list of a folder's files. A file is added only once it is in place, so every line names a whole one. */
 export class Manifest {
@@ -21,6 +25,8 @@ export class Manifest {
   readonly #file: FileHandle;
   /** By the id of each file, its path and the number of its latest line. */
   readonly #listed = new Map<string, { path: string; line: number }>();
+  /** The id of the file at each path that the user named. */
+  readonly #owners = new Map<string, string>();
   #lines = 0;
   #writing: Promise<unknown> = Promise.resolve();
 
@@ -40,11 +46,15 @@ export class Manifest {
     return this.#listed.get(id)?.path;
   }
 
+  isNamed(path: string): boolean {
+    return this.#owners.has(path);
+  }
+
   async add(id: string, entry: ManifestEntry): Promise<void> {
     // In turn, so that each line's number is known. After a failed write, none may follow its half line.
     this.#writing = this.#writing.then(async () => {
       await this.#file.appendFile(`${JSON.stringify(entry)}\n`);
-      this.#listed.set(id, { path: entry.path, line: this.#lines++ });
+      this.#list(id, entry, this.#lines++);
     });
     await this.#writing;
   }
@@ -63,6 +73,14 @@ export class Manifest {
     }
   }
 
+  #list(id: string, { path, id: namedId }: Listing, line: number): void {
+    // The name of a file that was deleted may have gone to another since.
+    const earlier = this.#owners.get(path);
+    if (earlier && this.pathOf(earlier) === path) this.#listed.delete(earlier);
+    if (namedId) this.#owners.set(path, id);
+    this.#listed.set(id, { path, line });
+  }
+
   #readLines(): AsyncIterable<string> {
     return this.#file.readLines({ start: 0, autoClose: false });
   }
@@ -70,11 +88,13 @@ export class Manifest {
   async #read(): Promise<void> {
     for await (const text of this.#readLines()) {
       const line = this.#lines++;
-      const path = pathIn(text.trim());
-      if (path === undefined) continue;
-      const id = idIn(path);
-      if (!id) throw new Error(`line ${line + 1} of ${this.#path} is not a download's. Take another folder.`);
-      if (existsSync(join(dirname(this.#path), path))) this.#listed.set(id, { path, line });
+      const listing = listingIn(text.trim());
+      if (listing === undefined) continue;
+      const { path, id = idIn(path) } = listing;
+      const isOurs = /^[\da-f]{16}$/.test(id ?? "") && !/^[./]|\/\.|\\/.test(path);
+      if (!id || !isOurs)
+        throw new Error(`line ${line + 1} of ${this.#path} is not a download's. Take another folder.`);
+      if (existsSync(join(dirname(this.#path), path))) this.#list(id, listing, line);
     }
     const { size } = await this.#file.stat();
     const last = size > 0 && (await this.#file.read(Buffer.alloc(1), 0, 1, size - 1)).buffer.toString();
@@ -98,11 +118,12 @@ export class Manifest {
 }
 
 /** A blank line has none, nor has one that a kill or a full disk cut short. */
-function pathIn(line: string): string | undefined {
+function listingIn(line: string): Listing | undefined {
   try {
-    return String(JSON.parse(line).path);
+    const { path, id } = JSON.parse(line);
+    return { path: String(path), id };
   } catch {
     const start = '{"url":"';
-    return line.startsWith(start) || start.startsWith(line) ? undefined : "";
+    return line.startsWith(start) || start.startsWith(line) ? undefined : { path: "" };
   }
 }

@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context, Extension, Request, Response } from "@crawl/core";
 import { Budget } from "../budget.ts";
-import { isUnwanted, MAX_BYTES, wantsOnlyMarkup } from "../transport/body.ts";
+import { isCodedArchive, isUnwanted, MAX_BYTES, wantsOnlyMarkup } from "../transport/body.ts";
 import { type Entry, EntryWriter, readEntry } from "./entry.ts";
 
 /** Replays what an earlier run fetched, for developing a spider. Entries never expire: delete the folder. */
@@ -32,7 +32,7 @@ export function cache(dir: string, usualMaxBytes = MAX_BYTES): Extension {
           // Nobody reads the stream of an error, so nothing of it is kept.
           const limit = stream && !isRead ? 0 : request.truncate ? maxBytes : undefined;
           const write = (): EntryWriter =>
-            new EntryWriter(path, { url, status, headers, partial, limit }, (error) =>
+            new EntryWriter(path, { url, status, headers, partial, limit, keepArchive: request.keepArchive }, (error) =>
               context.logger.warn(`${url} was not cached: ${error.message}`),
             );
           if (isRead) return { ...response, stream: { ...stream, [Symbol.asyncIterator]: () => tee(stream, write()) } };
@@ -50,6 +50,7 @@ export function cache(dir: string, usualMaxBytes = MAX_BYTES): Extension {
 function serves(entry: Entry, request: Request, maxBytes: number): boolean {
   const { partial, limit, bytes, headers, status } = entry;
   if (partial) return wantsOnlyMarkup(request);
+  if (!entry.keepArchive !== !request.keepArchive && isCodedArchive(request, headers)) return false;
   if (status >= 300 && bytes === 0 && limit !== 0) return true;
   if (limit === 0) return request.stream === true;
   if (request.truncate && bytes >= maxBytes) return true;

@@ -12,6 +12,8 @@ export interface Head extends Pick<Response, "url" | "status" | "headers"> {
   partial: boolean;
   /** The size at which the request had a longer body cut. Older entries lack it. */
   limit?: number;
+  /** The request asked for a gzip file to stay compressed. */
+  keepArchive?: boolean;
 }
 
 /** `size` is that of the body, and shows a file that a crash or a copy has cut. Older entries lack it. */

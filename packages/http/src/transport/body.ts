@@ -30,3 +30,13 @@ export const wantsOnlyMarkup = (request: Request): boolean =>
 /** Whether the body is left unread if it is large. A reply with no type may be a page. */
 export const isUnwanted = (request: Request, { headers }: Response): boolean =>
   wantsOnlyMarkup(request) && !/html|[/+]xml\b/i.test(headers["content-type"] || "html");
+
+const ARCHIVE_NAME = /\.(?:gz|tgz|svgz)\s*(?:[";]|$)/i;
+
+/** Whether the body is a gzip file whose own compression the server declares as its coding, as Apache and S3 often do. */
+export function isCodedArchive({ url, redirects }: Request, headers: Response["headers"]): boolean {
+  if (!/^(?:x-)?gzip$/i.test(headers["content-encoding"] ?? "")) return false;
+  const names = [url, redirects?.[0]?.url ?? url].map((each) => new URL(each).pathname);
+  const isNamedSo = [...names, headers["content-disposition"] ?? ""].some((name) => ARCHIVE_NAME.test(name));
+  return isNamedSo || /^application\/(?:x-)?(?:gzip|gunzip|tgz|compressed-tar)\b/i.test(headers["content-type"] ?? "");
+}

@@ -1,5 +1,13 @@
 import type { Transform } from "node:stream";
-import { constants, crc32, createBrotliDecompress, createInflate, createInflateRaw, type Zlib } from "node:zlib";
+import {
+  constants,
+  crc32,
+  createBrotliDecompress,
+  createInflate,
+  createInflateRaw,
+  gunzipSync,
+  type Zlib,
+} from "node:zlib";
 import { refusal } from "../errors.ts";
 
 /** Gives the next piece of a body, or `undefined` at its end. */
@@ -144,4 +152,23 @@ export function decode(read: Read, contentEncoding: string | undefined): Read {
     const chunks = decoded(coding, new Input(source));
     return async () => (await chunks.next()).value;
   }, read);
+}
+
+/** Gives a gzip file as it is, unless the server really has compressed it a second time. */
+export function keepArchive(read: Read): Read {
+  const input = new Input(read);
+  const raw: Read = () => input.next();
+  let chosen: Read | undefined;
+  return async () => {
+    chosen ??= holdsGzip(await input.peek(1024)) ? decode(raw, "gzip") : raw;
+    return chosen();
+  };
+}
+
+function holdsGzip(start: Buffer): boolean {
+  try {
+    return isGzip(gunzipSync(start.subarray(0, 1024), { finishFlush: constants.Z_SYNC_FLUSH }));
+  } catch {
+    return false;
+  }
 }

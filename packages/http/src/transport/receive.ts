@@ -2,9 +2,9 @@ import type { Request, Response } from "@crawl/core";
 import type { Budget } from "../budget.ts";
 import { codeOf } from "../errors.ts";
 import { isFollowed } from "../redirect.ts";
-import { isUnwanted, limited, tooLarge } from "./body.ts";
+import { isCodedArchive, isUnwanted, limited, tooLarge } from "./body.ts";
 import { explain } from "./causes.ts";
-import { decode, type Read } from "./codings.ts";
+import { decode, keepArchive, type Read } from "./codings.ts";
 import type { Exchange } from "./exchange.ts";
 
 /** A body that nobody wants is still read if it is this small, which keeps its connection alive. */
@@ -29,7 +29,9 @@ export async function receive(
   try {
     const declared = request.method === "HEAD" ? 0 : Number(headers["content-length"]);
     if (declared > limit && status !== 304 && !request.truncate && !streamed) throw tooLarge(limit);
-    const decoded = decode(() => exchange.read(), headers["content-encoding"]);
+    const raw: Read = () => exchange.read();
+    const isKept = request.keepArchive && isCodedArchive(request, headers);
+    const decoded = isKept ? keepArchive(raw) : decode(raw, headers["content-encoding"]);
     const read = limited(decoded, limit, request.truncate === true);
     if (streamed) return { ...response, stream: streamOf(read, exchange) };
     response.body = await readAll(read, request, budget);

@@ -48,8 +48,8 @@ export function transport(options: TransportOptions): Extension {
   return {
     name: "http",
     stage: "transport",
-    // Declared here, since the cache plugin is absent from a crawl with no cache.
-    requestOptions: ["cache"],
+    // `cache` is declared here, since the cache plugin is absent from a crawl with no cache.
+    requestOptions: ["cache", "keepArchive"],
     setup({ signal }) {
       const resolver = new Resolver(timeoutMs, options.lookup);
       const guard = new PrivateGuard(options.allowPrivate, resolver);

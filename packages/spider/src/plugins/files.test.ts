@@ -53,7 +53,7 @@ test("linked and listed URLs that match are files and not pages", async () => {
     "/": html("Home", "/a.pdf#page=2", "/get?id=1", "/other.zip", "/page"),
     "/sitemap.xml": sitemapOf(`${origin}/listed.pdf`),
     "/robots.txt": "",
-    "*": "x",
+    "*": ({ url }) => (url.endsWith(".pdf") ? "%PDF-" : "x"),
   }));
   const files = { dir: scratch(), match: [/\.pdf$/, /get\?/] };
   const { items, stats } = await spiderOf({ startUrls: [site.origin], discoverSitemaps: true, files }).start();
