@@ -8,6 +8,9 @@ export function codeOf(error: unknown): string | undefined {
   return typeof code === "string" ? code : undefined;
 }
 
+/** A handler throws an error with this code to have its page treated as a failed fetch, which `recover` hooks may repeat. */
+export const isRetryRequest = (error: unknown): boolean => codeOf(error) === "CRAWL_RETRY";
+
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
   return typeof message === "string" && message ? message : (codeOf(error) ?? String(error));

@@ -1,3 +1,4 @@
+export { provided } from "./bus/provided.ts";
 export type { Exporter, ExportStart } from "./contract/exporter.ts";
 export type {
   Capacity,
@@ -35,11 +36,12 @@ export type {
   Logger,
   Next,
   Plugin,
+  Provides,
   Stage,
   Storage,
 } from "./contract/plugin.ts";
 export type { Json, Request, RequestInit, RequestMeta, RequestOptions, StartUrls, Target } from "./contract/request.ts";
-export type { Result, Stats } from "./contract/result.ts";
+export type { Result, Stats, Verdict } from "./contract/result.ts";
 export type { Match, Route, Rule } from "./contract/rule.ts";
 export { createEngine, type Engine, type EngineOptions, type RunOptions } from "./engine.ts";
 export { printable } from "./logger.ts";

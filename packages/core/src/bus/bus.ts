@@ -2,8 +2,9 @@ import type { Capacity, Pace } from "../contract/frontier.ts";
 import type { ErrorHandler, Fetched, Handler, Page, Skip } from "../contract/page.ts";
 import type { Context, Events, Harvest, Hooks, Stage } from "../contract/plugin.ts";
 import type { Request } from "../contract/request.ts";
-import type { Result } from "../contract/result.ts";
+import type { Result, Verdict } from "../contract/result.ts";
 import { blame, crawlError, messageOf } from "../errors.ts";
+import { countsAsPage } from "../roles.ts";
 import { UNDECLARED_SKIPS } from "./released.ts";
 
 /** One plugin's hooks, with the context that they are called with. */
@@ -12,16 +13,24 @@ export interface Member<Item> {
   hooks: Hooks<Item>;
   /** Hooks that `setup` returned have their plugin's, unless they name another. */
   stage: Stage | undefined;
+  /** Likewise. */
+  pagesOnly: boolean;
   context: Context;
 }
 
 interface Entry<Hook> {
   name: string;
   hook: Hook;
+  pagesOnly: boolean;
   context: Context;
 }
 
-type Listed = "admit" | "recover" | "extract" | "item" | "idle" | "pace" | "beforeCrawl" | "conclude" | "afterCrawl";
+const LISTED = [
+  ...(["beforeCrawl", "admit", "pace", "recover", "transform", "extract", "item"] as const),
+  ...(["idle", "judge", "conclude", "afterCrawl"] as const),
+];
+type Listed = (typeof LISTED)[number];
+type Lists<Item> = { [Name in Listed]: Entry<NonNullable<Hooks<Item>[Name]>>[] };
 type Listener = (event: unknown, context: Context) => unknown;
 
 function capacityOf<Item>(all: readonly Hooks<Item>[]): Capacity {
@@ -40,36 +49,29 @@ function capacityOf<Item>(all: readonly Hooks<Item>[]): Capacity {
 /** The hook lists of one run, built once, and the way each kind is called. */
 export class Bus<Item> {
   readonly capacity: Capacity;
-  readonly #lists: { [Name in Listed]: Entry<NonNullable<Hooks<Item>[Name]>>[] };
+  /** The hooks of every plugin, in order. */
+  readonly hooks: readonly Hooks<Item>[];
+  readonly #lists: Lists<Item>;
   readonly skipReasons = new Map(Object.entries(UNDECLARED_SKIPS));
   readonly #listeners = new Map<string, Entry<Listener>[]>();
   readonly #handlers = new Map<string, Handler<Item>>();
   readonly #errorHandlers = new Map<string, ErrorHandler<Item>>();
 
   constructor(members: readonly Member<Item>[]) {
-    const list = <Name extends Listed>(key: Name): Entry<NonNullable<Hooks<Item>[Name]>>[] =>
-      members.flatMap(({ name, hooks, context }) =>
-        hooks[key] ? { name, hook: bound(hooks[key], hooks), context } : [],
+    const list = (key: Listed): Entry<unknown>[] =>
+      members.flatMap(({ name, hooks, pagesOnly, context }) =>
+        hooks[key] ? { name, hook: bound(hooks[key], hooks), pagesOnly, context } : [],
       );
-    this.capacity = capacityOf(members.map((member) => member.hooks));
-    this.#lists = {
-      admit: list("admit"),
-      recover: list("recover"),
-      extract: list("extract"),
-      item: list("item"),
-      idle: list("idle"),
-      pace: list("pace"),
-      beforeCrawl: list("beforeCrawl"),
-      conclude: list("conclude"),
-      afterCrawl: list("afterCrawl"),
-    };
-    for (const { name, hooks, context } of members) {
+    this.hooks = members.map((member) => member.hooks);
+    this.capacity = capacityOf(this.hooks);
+    this.#lists = Object.fromEntries(LISTED.map((key) => [key, list(key)])) as Lists<Item>;
+    for (const { name, hooks, pagesOnly, context } of members) {
       register(this.#handlers, hooks.handlers, name, hooks);
       register(this.#errorHandlers, hooks.errorHandlers, name, hooks);
       for (const [reason, meaning] of Object.entries(hooks.skipReasons ?? {})) this.skipReasons.set(reason, meaning);
       for (const [event, hook] of Object.entries(hooks.on ?? {}) as [string, Listener | undefined][]) {
         const earlier = this.#listeners.get(event) ?? [];
-        if (hook) this.#listeners.set(event, [...earlier, { name, hook: bound(hook, hooks), context }]);
+        if (hook) this.#listeners.set(event, [...earlier, { name, hook: bound(hook, hooks), pagesOnly, context }]);
       }
     }
   }
@@ -98,6 +100,18 @@ export class Bus<Item> {
     }
   }
 
+  /** Gives the first failure, with the figures of all the hooks. */
+  async judge(result: Result): Promise<Verdict> {
+    let { stats } = result;
+    let refusal: Verdict | undefined;
+    for (const { name, hook, context } of this.#lists.judge) {
+      const verdict = await attempt(name, "judge", () => hook({ ...result, stats }, context));
+      stats = { ...stats, ...verdict?.stats };
+      if (verdict?.failure) refusal ??= verdict;
+    }
+    return { ...refusal, stats };
+  }
+
   async *conclude(result: Result): AsyncGenerator<Item> {
     for (const { name, hook, context } of this.#lists.conclude) {
       try {
@@ -117,7 +131,8 @@ export class Bus<Item> {
   /** A skip has the `request` as it had become, if a hook had kept its fragment and so made it another page. */
   admit(request: Request, page: Page | undefined): Request | (Skip & { request?: Request }) {
     let current = request;
-    for (const { name, hook, context } of this.#lists.admit) {
+    for (const { name, hook, pagesOnly, context } of this.#lists.admit) {
+      if (pagesOnly && !countsAsPage(current)) continue;
       try {
         const answer = hook(current, page, context);
         if (answer && "skip" in answer) return current.url.includes("#") ? { ...answer, request: current } : answer;
@@ -135,6 +150,26 @@ export class Bus<Item> {
       if (answer) return answer;
     }
     return undefined;
+  }
+
+  get transforms(): boolean {
+    return this.#lists.transform.length > 0;
+  }
+
+  async transform(items: Item[], page: Page): Promise<{ kept: Item[]; dropped: Item[] }> {
+    const dropped: Item[] = [];
+    let kept = items;
+    for (const { name, hook, context } of this.#lists.transform) {
+      const made: (readonly Item[])[] = [];
+      for (const item of kept) {
+        const answer = await attempt(name, "transform", () => hook(item, page, context));
+        const answers = answer === undefined ? [item] : ([answer].flat().filter((each) => each != null) as Item[]);
+        if (answers.length === 0) dropped.push(item);
+        made.push(answers);
+      }
+      kept = made.flat() as Item[];
+    }
+    return { kept, dropped };
   }
 
   async extract(page: Page, harvest: Harvest<Item>): Promise<void> {
@@ -180,7 +215,9 @@ export class Bus<Item> {
   }
 
   emit<Name extends keyof Events>(event: Name, payload: Events<Item>[Name]): void {
-    for (const { name, hook, context } of this.#listeners.get(event) ?? []) {
+    for (const { name, hook, pagesOnly, context } of this.#listeners.get(event) ?? []) {
+      const request = pagesOnly && (payload as { request?: Request }).request;
+      if (request && !countsAsPage(request)) continue;
       const warn = (error: unknown): void => context.logger.warn(messageOf(blame(name, `on.${event}`, error)));
       try {
         (hook(payload, context) as Promise<unknown> | undefined)?.catch?.(warn);

@@ -6,10 +6,12 @@ const HOOKS = {
   frontier: "function",
   beforeCrawl: "function",
   afterCrawl: "function",
+  judge: "function",
   conclude: "function",
   admit: "function",
   fetch: "function",
   recover: "function",
+  transform: "function",
   extract: "function",
   item: "function",
   idle: "function",
@@ -21,6 +23,9 @@ const HOOKS = {
   capacity: "object",
   exporter: "object",
   on: "object",
+  provides: "object",
+  pagesOnly: "boolean",
+  withhold: "boolean",
   stage: "string",
 } satisfies Record<keyof Hooks | keyof Pick<Plugin, "setup" | "frontier">, string>;
 const EVENTS: readonly (keyof Events)[] = [

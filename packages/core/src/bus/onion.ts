@@ -1,5 +1,6 @@
 import type { Next, Stage } from "../contract/plugin.ts";
 import { blame, codeOf, crawlError } from "../errors.ts";
+import { countsAsPage } from "../roles.ts";
 import type { Member } from "./bus.ts";
 
 const STAGES: readonly Stage[] = ["guard", "flow", "prepare", "cache", "pace", "render", "transport"];
@@ -34,8 +35,8 @@ export function buildOnion<Item>(
   return { main: nest(["guard"], side), side };
 }
 
-function wrap<Item>(next: Next, { name, hooks, context }: Member<Item>): Next {
-  return async (request) => {
+function wrap<Item>(next: Next, { name, hooks, pagesOnly, context }: Member<Item>): Next {
+  const layer: Next = async (request) => {
     try {
       const fetched = await hooks.fetch?.(request, next, context);
       if (fetched) return fetched;
@@ -45,4 +46,5 @@ function wrap<Item>(next: Next, { name, hooks, context }: Member<Item>): Next {
       throw codeOf(error) ? error : blame(name, "fetch", error);
     }
   };
+  return pagesOnly ? (request) => (countsAsPage(request) ? layer : next)(request) : layer;
 }

@@ -30,6 +30,8 @@ export interface Exporter<Item> {
   sync?: () => Awaitable<Json | undefined>;
   /** Makes the output visible. Called on completion, at a limit and on a pause; never after a failure. */
   publish?: (result: Result) => unknown;
+  /** Called instead of `publish` for a failed run whose items may be of use. Publish them if that replaces nothing. */
+  salvage?: (result: Result) => unknown;
   /** Always called last. If the crawl is `resumable`, keep what `open` will need. */
   close?: (end: { resumable: boolean }) => unknown;
 }

@@ -56,7 +56,7 @@ export interface Frontier {
   readonly durable: boolean;
   /** If other workers use it too, an id that all of them have and no other crawl does. */
   readonly sharedId?: string;
-  /** Whether other workers had finished the crawl before this one came. Default: false. */
+  /** Whether the crawl was finished before this run came, by other workers or by a run that died at its very end. */
   readonly over?: boolean;
   /** Requests not yet finished. */
   readonly size: number;
@@ -85,13 +85,23 @@ export interface Frontier {
   scan: (shelf: Shelf, prefix: string) => AsyncIterable<[key: string, value: string]>;
   /** The sums of all committed counts. */
   totals: () => Awaitable<Map<string, number>>;
-  /** `over` says that there is nothing to resume. `reason` and `atLimit` are the result's, or the reason is `error`. */
-  close: (end: { over: boolean; reason: string; atLimit?: boolean }) => Promise<{ resumable: boolean }>;
+  /**
+   * `over` says that there is nothing to resume, and `refused` that a `judge` hook kept the run from being published.
+   * `reason` and `atLimit` are the result's, or the reason is `error`. If it gives `last`, that is the run's last step.
+   */
+  close: (end: {
+    over: boolean;
+    reason: string;
+    atLimit?: boolean;
+    refused?: boolean;
+  }) => Promise<{ resumable: boolean; last?: () => unknown }>;
 }
 
 /** Key-value tables, from which the engine can make a whole frontier for one process. */
 export interface Tables {
   readonly durable: boolean;
+  /** As the frontier's. */
+  readonly over?: boolean;
   /** Sees every `put`, flushed or not. */
   get: (table: string, key: string) => string | undefined;
   /** Deletes the key if there is no value. */

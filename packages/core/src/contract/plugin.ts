@@ -14,7 +14,7 @@ import type {
   SkipMeaning,
 } from "./page.ts";
 import type { Request, RequestInit, Target } from "./request.ts";
-import type { Result, Stats } from "./result.ts";
+import type { Result, Stats, Verdict } from "./result.ts";
 import type { Route, Rule } from "./rule.ts";
 
 /** What a message is about. `err` is what was thrown. */
@@ -69,6 +69,13 @@ export interface Events<Item = unknown> {
   close: Result;
 }
 
+/**
+ * What plugins can offer one another: for each kind, a table of things by name. The package that reads a kind declares
+ * it, by declaration merging.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: other packages add the kinds
+export interface Provides {}
+
 /** A plugin's own keys. Values are JSON; a write is visible at once and becomes durable with a commit. */
 export interface Storage {
   get: <T>(key: string) => Promise<T | undefined>;
@@ -108,6 +115,10 @@ export interface Context {
    * Requests in flight go back to the queue.
    */
   stop: (reason: string, how?: OrIndex<{ failure?: string }>) => void;
+  /** Everything of one kind that the run's plugins provide. What a `setup` returns shows only after the set-up. */
+  provided: <Kind extends keyof Provides>(kind: Kind) => NonNullable<Provides[Kind]>;
+  /** Commits the writes so far, so that a long `judge`, `conclude` or `afterCrawl` does not keep them all in memory. */
+  commit: () => Promise<void>;
   /** A request's de-duplication key. */
   keyOf: (request: RequestInit) => string;
   /** Compiles a rule. A bad pattern or an unknown handler is an error before the first request. */
@@ -128,6 +139,10 @@ export interface Harvest<Item> {
   readonly links: readonly RequestInit[];
   /** The handler threw. Its items are lost, but links still count, so the pages behind this one are reached. */
   readonly failed: boolean;
+  /** If `transform` hooks dropped items: those, and the items that the hooks left. */
+  readonly transformed?: { dropped: readonly Item[]; kept: readonly Item[] };
+  /** Takes back one of the `links`, unless the handler has flushed it to the frontier already. */
+  readonly unfollow?: (link: RequestInit) => void;
 }
 
 export interface Hooks<Item = unknown> {
@@ -136,6 +151,17 @@ export interface Hooks<Item = unknown> {
   errorHandlers?: Record<string, ErrorHandler<Item>>;
   /** What the plugin's reasons for skipping mean. */
   skipReasons?: Record<string, SkipMeaning>;
+  /** Things for other plugins to use, such as output formats. Of two with one name, the later plugin's counts. */
+  provides?: Partial<Provides>;
+  /** `admit`, `fetch` and the listeners then hear of no request that is `auxiliary`, such as a sitemap or a file. */
+  pagesOnly?: boolean;
+  /**
+   * Keeps all items out of sight until the `judge` hooks have passed the run. Exporters that have no `publish` get
+   * them only then, and a pause publishes nothing.
+   */
+  withhold?: boolean;
+  /** In order, when a run completes or meets a limit, before anything is published. The first `failure` stands. */
+  judge?: (result: Result, context: Context) => Awaitable<Verdict | Nothing>;
   /** In order, in every run, after the set-up. No queued request starts until it is done; an error fails the run. */
   beforeCrawl?: (context: Context) => unknown;
   /**
@@ -153,7 +179,12 @@ export interface Hooks<Item = unknown> {
   fetch?: (request: Request, next: Next, context: Context) => Promise<Fetched>;
   /** First answer wins, when fetching or reading a streamed body throws. */
   recover?: (error: unknown, request: Request, context: Context) => Awaitable<Fetched | Nothing>;
-  /** In order, for each page, after its handler. */
+  /**
+   * Asynchronous waterfall, for each item that a page's handler gives, before any `extract` hook sees it. Return an item
+   * or a list of them to replace it, `null` to drop it, or nothing to keep it.
+   */
+  transform?: (item: Item, page: Page, context: Context) => Awaitable<Item | readonly Item[] | null | Nothing>;
+  /** In order, for each page, after its handler and the `transform` hooks. */
   extract?: (page: Page, harvest: Harvest<Item>, context: Context) => Awaitable<void>;
   /** Asynchronous waterfall. Return another item to replace it, or `null` to drop it. `idle`'s have no request. */
   item?: (item: Item, context: Context, request?: Request) => Awaitable<Item | null | Nothing>;
@@ -195,10 +226,10 @@ export interface Plugin<Item = unknown> extends Hooks<Item> {
 export type Extension = Omit<Plugin, ItemHook | "setup"> &
   ItemFreeHooks & { setup?: (context: Context) => Awaitable<ItemFreeHooks | Nothing> };
 
-type ItemHook = "handlers" | "errorHandlers" | "item" | "idle" | "extract" | "conclude";
+type ItemHook = "handlers" | "errorHandlers" | "transform" | "item" | "idle" | "extract" | "conclude";
 type ItemFreeHooks = Omit<Hooks, ItemHook> & {
   handlers?: Record<string, Handler<never>>;
   errorHandlers?: Record<string, ErrorHandler<never>>;
-  extract?: (page: Page, harvest: Omit<Harvest<never>, "items">, context: Context) => Awaitable<void>;
+  extract?: (page: Page, harvest: Omit<Harvest<never>, "items" | "transformed">, context: Context) => Awaitable<void>;
   idle?: (context: Context) => Awaitable<Nothing>;
 };

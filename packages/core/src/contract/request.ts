@@ -73,6 +73,11 @@ export interface RequestInit extends RequestOptions {
    * on any host, but its failure counts, and it is still fetched when the quota of pages or items is used up.
    */
   resource?: boolean;
+  /**
+   * Marks work that waits in the queue but fetches nothing: when its turn comes, its handler gets an empty page. It is
+   * auxiliary, and meets no `fetch` hook. With `after`, it runs once other requests have finished, even across a kill.
+   */
+  task?: boolean;
   /** The URL under which it is de-duplicated, until it is redirected. The server still gets `url`. */
   sameAs?: string;
   /**

@@ -13,7 +13,9 @@ export interface Stats {
   skipped: Record<string, number>;
   /** Skipped pages that were known to be fine. */
   satisfied: number;
-  /** Items that an `item` hook or a limit dropped. */
+  /** Resources, such as files, that were fetched or known to be fine. Absent until there is one. */
+  resources?: number;
+  /** Items that a hook or a limit dropped. */
   dropped: number;
   /** Items that an exporter could not write, once for each exporter. */
   rejected: number;
@@ -34,13 +36,25 @@ export interface Stats {
   elapsedSeconds: number;
 }
 
+/** What a `judge` hook says of a run. */
+export interface Verdict {
+  /** Why the run must not be published, in a sentence for the user. Without one, the run passes. */
+  failure?: string;
+  /** The result's `reason`, if there is a `failure`. Default: `"held"`. */
+  reason?: string;
+  /** Despite the `failure`, outputs that replace nothing are written, and the crawl ends as it would have. */
+  salvage?: boolean;
+  /** Figures to add to the result's stats. Add your own keys to `Stats` by declaration merging. */
+  stats?: Partial<Stats>;
+}
+
 /** How a run ended. */
 export interface Result {
   /** Nothing is left to fetch, and the crawl did not fail. */
   completed: boolean;
   /** It was paused or aborted, or its reader left. */
   paused: boolean;
-  /** `completed`, `already-finished`, `no-pages`, `paused`, `aborted`, `closed`, or a limit such as `max-pages` or `max-depth`. */
+  /** `completed`, `already-finished`, `no-pages`, `paused`, `aborted`, `closed`, `held`, or a limit such as `max-pages` or `max-depth`. */
   reason: string;
   /** A limit ended the run, with work left. */
   atLimit?: boolean;

@@ -25,6 +25,7 @@ type Setup = Pick<FrontierSetup, "pace" | "capacity">;
  */
 export class LocalFrontier implements Frontier {
   readonly durable: boolean;
+  readonly over: boolean | undefined;
   readonly #tables: Tables;
   readonly #setup: Setup;
   readonly #schedule: Schedule;
@@ -60,6 +61,7 @@ export class LocalFrontier implements Frontier {
   private constructor(tables: Tables, setup: Setup) {
     const touch = (host: string): void => this.#schedule.touch(host);
     this.durable = tables.durable;
+    this.over = tables.over;
     this.#tables = tables;
     this.#setup = setup;
     this.#backlog = new Backlog(tables, touch);
@@ -174,7 +176,7 @@ export class LocalFrontier implements Frontier {
     return this.#flush(true);
   }
 
-  async close(end: Parameters<Frontier["close"]>[0]): Promise<{ resumable: boolean }> {
+  async close(end: Parameters<Frontier["close"]>[0]): ReturnType<Frontier["close"]> {
     if (this.#running) {
       this.#backlog.lanes.save();
       this.#tables.put("run", "running", undefined);

@@ -64,7 +64,7 @@ export class Batch<Item> {
     const depth = init.depth ?? (parent ? parent.depth + (isSource(parent) ? 0 : 1) : 0);
     const request: Request = merge(init, { id: "", url, depth, from, meta: init.meta ?? {} });
     if (url !== href) request.fragment = href.slice(url.length + 1);
-    if (init.resource) request.auxiliary = true;
+    if (init.resource || init.task) request.auxiliary = true;
     if (parent?.session) request.session ??= parent.session;
     if (init.method) request.method = init.method.toUpperCase();
     if (parent && isSource(parent) && startPages.size > 0) keepStart(request, startPages.get(keyOf(request)));
@@ -75,6 +75,13 @@ export class Batch<Item> {
     verdict.id = init.dedupe === false ? this.#uniqueId(verdict) : keyOf(verdict);
     this.requests.push(verdict);
     return verdict;
+  }
+
+  /** Takes a request back, and tells whether it was still here. */
+  remove(request: RequestInit): boolean {
+    const index = this.requests.lastIndexOf(request as Request);
+    if (index >= 0) this.requests.splice(index, 1);
+    return index >= 0;
   }
 
   skip(urls: readonly string[], reason: string, exclude?: boolean): void {

@@ -1,12 +1,14 @@
+import { provided } from "../bus/provided.ts";
 import { routeOf } from "../bus/route.ts";
-import type { Context } from "../contract/plugin.ts";
+import type { Context, Hooks } from "../contract/plugin.ts";
 import { withFields } from "../logger.ts";
 import { keyOf } from "../url.ts";
 import type { Foundation } from "./parts.ts";
 import { withBody } from "./requests.ts";
 
 /** The part of a context that works one way during the set-up, and another once all hooks are known. */
-export interface Phase extends Pick<Context, "capacity" | "add" | "emit"> {
+export interface Phase extends Pick<Context, "capacity" | "add" | "emit" | "commit"> {
+  hooks: readonly Pick<Hooks, "provides">[];
   fetch: (plugin: string, ...call: Parameters<Context["fetch"]>) => ReturnType<Context["fetch"]>;
   checkHandlers: (names: { handler: string | null; errorHandler?: string }) => void;
 }
@@ -33,6 +35,8 @@ export function contextOf(plugin: string, foundation: Foundation, phase: () => P
       else add();
     },
     stop: (reason, { failure } = {}) => control.end({ reason, now: true, failure, atLimit: failure === undefined }),
+    provided: (kind) => provided(phase().hooks, kind),
+    commit: () => phase().commit(),
     keyOf: (request) => keyOf(withBody({ ...request, url: URL.parse(request.url)?.href ?? request.url })),
     route(rule) {
       phase().checkHandlers({ handler: rule.handler ?? null, errorHandler: rule.errorHandler });

@@ -1,7 +1,7 @@
 import type { Stats } from "../contract/result.ts";
 
 type Total = Exclude<
-  { [Name in keyof Stats]-?: Stats[Name] extends number ? Name : never }[keyof Stats],
+  { [Name in keyof Stats]-?: Stats[Name] extends number | undefined ? Name : never }[keyof Stats],
   "queued" | "elapsedSeconds"
 >;
 type Breakdown = "failures" | "skipped" | "statuses" | "bytesByHost" | "counts";
@@ -53,7 +53,7 @@ export class Counters {
   }
 
   add(name: Total, amount = 1): void {
-    this.stats[name] += amount;
+    this.stats[name] = (this.stats[name] ?? 0) + amount;
     this.#note(name, amount);
   }
 
@@ -65,7 +65,7 @@ export class Counters {
   }
 
   /** For what the next run will count again: it shows in the stats, and is never committed. */
-  addForNow(name: Total, amount: number): void {
+  addForNow(name: "items" | "dropped", amount: number): void {
     this.stats[name] += amount;
   }
 
@@ -83,6 +83,7 @@ export class Counters {
   restore(totals: ReadonlyMap<string, number>): void {
     const uncommitted = this.take(false);
     Object.assign(this.stats, zeros(), this.stats.counts && { counts: {} });
+    delete this.stats.resources;
     for (const [name, amount] of totals) this.#replay(name, amount);
     this.#uncommitted.clear();
     for (const [name, amount] of uncommitted) this.#replay(name, amount);

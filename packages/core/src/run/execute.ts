@@ -26,7 +26,7 @@ export async function execute<Item>(
     (async () => task())().catch((error: unknown) => void control.fail(error));
 
   let over = false;
-  const result = await step(async () => {
+  const finished = await step(async () => {
     setup = new Setup(await foundationOn(frontier, control), plugins, listed);
     parts = await setup.run();
     await start(parts, setup.added, listed);
@@ -34,17 +34,22 @@ export async function execute<Item>(
     if (!frontier.over) await loop(parts, stream);
     await parts.committer.stop();
     over = control.ending === undefined;
-    return finish(parts);
+    const ended = await finish(parts);
+    // A reader that left while it was given withheld items has not had them all.
+    over &&= !(ended.result.paused && parts.outputs.withholds);
+    return ended;
   });
+  const result = finished?.result;
   control.abortRequests();
   for (const { name, hooks } of setup?.members.reverse() ?? [])
     await step(() => attempt(name, "dispose", () => hooks.dispose?.()));
   const end =
     result && !control.hasThrown
-      ? { over, reason: result.reason, atLimit: result.atLimit }
+      ? { over, reason: result.reason, atLimit: result.atLimit, ...(finished?.refused && { refused: true }) }
       : { over: false, reason: "error" };
   const closed = await step(() => frontier.close(end));
   await step(() => parts?.outputs.close(closed?.resumable ?? frontier.durable));
+  await step(async () => closed?.last?.());
   if (!result || control.hasThrown) throw control.ending?.error;
   return result;
 }

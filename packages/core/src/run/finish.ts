@@ -1,31 +1,43 @@
-import type { Result } from "../contract/result.ts";
+import type { Result, Verdict } from "../contract/result.ts";
 import type { Parts } from "./parts.ts";
 import { isWorthPublishing, resultOf } from "./result.ts";
+import { releaseWithheld } from "./withheld.ts";
 
 const ITEMS_A_WRITE = 1000;
 
-/** A run's last steps. All come before the state is cleared, so after a kill or an error the next run takes them again. */
-export async function finish<Item>(parts: Parts<Item>): Promise<Result> {
+/**
+ * The last part of an item's way: the run is judged, and then published. All of it comes before the state is cleared,
+ * so after a kill or an error the next run takes these steps again. `refused` tells that a `judge` hook held the run back.
+ */
+export async function finish<Item>(parts: Parts<Item>): Promise<{ result: Result; refused: boolean }> {
   const { bus, committer, control, frontier, outputs } = parts;
   control.abortRequests();
   const { ending } = control;
   let result: Result = frontier.over
     ? { completed: true, paused: false, reason: "already-finished", stats: control.counters.snapshot() }
     : resultOf(ending, control.counters.snapshot(), bus.skipReasons);
+  let verdict: Verdict = {};
   if (!control.hasThrown && isWorthPublishing(result) && !result.paused && !frontier.over) {
-    const wasWritten = await conclude(parts, result);
-    result = resultOf(wasWritten ? ending : control.ending, control.counters.snapshot(), bus.skipReasons);
+    verdict = await bus.judge(result);
+    const judged = { ...result, stats: { ...result.stats, ...verdict.stats } };
+    const wasWritten = (verdict.failure && !verdict.salvage) || (await conclude(parts, judged));
+    const stats = { ...verdict.stats, ...control.counters.snapshot() };
+    result = resultOf(wasWritten ? ending : control.ending, stats, bus.skipReasons);
   }
-  if (!control.hasThrown && isWorthPublishing(result)) await outputs.publish(result);
+  const { failure, reason = "held", salvage = false } = verdict;
+  if (failure) result = { ...result, completed: false, reason, failure };
+  const mayPublish = isWorthPublishing(result) && !(result.paused && outputs.withholds);
+  if (!control.hasThrown && mayPublish) await outputs.publish(result);
+  if (!control.hasThrown && failure && salvage) await outputs.salvage(result);
   if (!control.hasThrown) await bus.afterCrawl(result);
   if (!control.hasThrown && !frontier.over) await committer.commit();
   if (!control.hasThrown) bus.emit("close", result);
-  return result;
+  return { result, refused: Boolean(failure) && !salvage };
 }
 
 /** Writes the `conclude` hooks' items after the exporters' last stored positions, where a resumed crawl discards them. */
 async function conclude<Item>(parts: Parts<Item>, result: Result): Promise<boolean> {
-  const { bus, control, delivery, outputs, onWriteError } = parts;
+  const { bus, control, delivery, frontier, outputs, onWriteError } = parts;
   async function write(found: Item[]): Promise<void> {
     const { items, dropped } = await delivery.refine(found);
     control.counters.addForNow("items", items.length);
@@ -34,6 +46,7 @@ async function conclude<Item>(parts: Parts<Item>, result: Result): Promise<boole
     if (items.length > 0) await outputs.write(items);
   }
   try {
+    await releaseWithheld(frontier, outputs);
     const found: Item[] = [];
     for await (const item of bus.conclude(result)) if (found.push(item) === ITEMS_A_WRITE) await write(found.splice(0));
     await write(found);

@@ -1,12 +1,15 @@
 import type { Failure, Follow, Page, Response, Yield } from "../contract/page.ts";
+import type { Harvest } from "../contract/plugin.ts";
 import type { Request, RequestInit, Target } from "../contract/request.ts";
-import { messageOf } from "../errors.ts";
+import { isRetryRequest, messageOf } from "../errors.ts";
 import { isExtracted } from "../roles.ts";
 import { Batch } from "./admission.ts";
 import type { Refined } from "./delivery.ts";
 import { handlerError } from "./failure-log.ts";
 import type { Parts } from "./parts.ts";
 import { initOf } from "./requests.ts";
+
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 async function itemsOf<Item>(yielded: Yield<Item>): Promise<Item[]> {
   const value: unknown = await yielded;
@@ -37,7 +40,11 @@ function warnTooLate<Item>({ control }: Parts<Item>, { url }: RequestInit, page:
   });
 }
 
-/** Gives a response to its handler and the `extract` hooks, and queues what they follow. */
+/**
+ * The first part of an item's way. The handler reads the page, `transform` hooks reshape its items, `extract` hooks
+ * compare them with the last run's and wait for their files, and `item` hooks have the last word. What was followed is
+ * queued meanwhile. The way goes on in `finish`, where the run is judged and published.
+ */
 export async function handle<Item>(
   parts: Parts<Item>,
   request: Request,
@@ -46,14 +53,16 @@ export async function handle<Item>(
   const { bus, control, delivery, network } = parts;
   let isOver = false;
   const batch = new Batch(parts, request);
-  const harvest = { items: [] as Item[], links: [] as RequestInit[], failed: false, dropped: 0 };
+  const links: RequestInit[] = [];
+  const unfollow = (link: RequestInit): unknown => batch.remove(link) && links.splice(links.lastIndexOf(link), 1);
+  const harvest: Writable<Harvest<Item>> = { items: [], links, failed: false, dropped: 0, unfollow };
   // Not by `merge`: V8 sees that its objects live long, and would put each page straight into the old generation.
   const page: Page = Object.assign<object, Response, Omit<Page, keyof Response>>({}, response, {
     request,
     follow: followInto((init) => {
       if (isOver) return warnTooLate(parts, init, response.url);
       const link = batch.add(init, page);
-      if (link && isExtracted(request)) harvest.links.push(link);
+      if (link && isExtracted(request)) links.push(link);
     }),
     skip: (urls, reason, options) => batch.skip(urls, reason, options?.exclude),
     flush: () => {
@@ -65,8 +74,22 @@ export async function handle<Item>(
   try {
     if (request.handler !== null) harvest.items = await itemsOf(bus.handler(request.handler)(page));
   } catch (error) {
+    // The page is not the one that was wanted, so neither are its links.
+    isOver = isRetryRequest(error);
+    if (isOver) throw error;
     harvest.failed = true;
     thrown = network.streamErrors.has(Object(error)) ? error : handlerError(request.handler ?? "parse", error);
+  }
+  try {
+    if (bus.transforms && isExtracted(request)) {
+      const transformed = await bus.transform(harvest.items, page);
+      harvest.items = transformed.kept;
+      harvest.dropped = transformed.dropped.length;
+      if (harvest.dropped > 0) harvest.transformed = transformed;
+    }
+  } catch (error) {
+    Object.assign(harvest, { items: [], failed: true });
+    thrown = error;
   }
   try {
     if (isExtracted(request)) await bus.extract(page, harvest);
@@ -76,7 +99,7 @@ export async function handle<Item>(
   }
   if (harvest.failed) throw thrown;
   const { items, dropped } = await delivery.refine(harvest.items, request);
-  return { page, items, dropped: dropped + harvest.dropped };
+  return { page, items, dropped: dropped + (harvest.dropped ?? 0) };
 }
 
 /** Gives a failure to its request's error handler, if it has one. */

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Failure, Fetched, Page, Requeue, Response, Skip } from "../contract/page.ts";
 import type { Request } from "../contract/request.ts";
-import { messageOf } from "../errors.ts";
+import { isRetryRequest, messageOf } from "../errors.ts";
 import { countsAsFailure, isHandledOnce } from "../roles.ts";
 import { keyOf, withoutFragment } from "../url.ts";
 import { admit } from "./admission.ts";
@@ -27,7 +27,8 @@ export async function outcomeOf<Item>(parts: Parts<Item>, request: Request, fetc
     if (request.redirects && !(await landsFirst(parts, request))) return { skip: "duplicate" };
     return await handle(parts, request, fetched);
   } catch (error) {
-    const answer = parts.network.streamErrors.has(Object(error)) ? await recovered(parts, request, error) : { error };
+    const isOfFetch = parts.network.streamErrors.has(Object(error)) || isRetryRequest(error);
+    const answer = isOfFetch ? await recovered(parts, request, error) : { error };
     return "error" in answer ? failedBy(parts, request, answer.error) : outcomeOf(parts, request, answer);
   } finally {
     if ("status" in fetched) fetched.stream?.cancel();

@@ -6,13 +6,19 @@ import { codeOf, messageOf } from "../errors.ts";
 
 export type Positions = Record<string, Json | undefined>;
 
+/** An exporter with no later step, such as stdout's, cannot take back what it was given. */
+const showsAtOnce = <Item>({ publish, sync }: Exporter<Item>): boolean => !publish && !sync;
+
 /** A run's exporters, called together. */
 export class Outputs<Item> {
+  /** Whether a plugin keeps the items out of sight until the run is judged. */
+  readonly withholds: boolean;
   readonly #all: [name: string, exporter: Exporter<Item>][];
   readonly #opened: [name: string, exporter: Exporter<Item>][] = [];
   readonly #quietCloses = new WeakSet<object>();
 
   constructor(members: readonly Member<Item>[]) {
+    this.withholds = members.some(({ hooks }) => hooks.withhold);
     this.#all = members.flatMap(({ name, hooks: { exporter } }) => (exporter ? [[name, exporter] as const] : []));
   }
 
@@ -32,8 +38,15 @@ export class Outputs<Item> {
     }
   }
 
-  async write(items: Item[]): Promise<void> {
-    await this.#each("write", (exporter) => exporter.write(items));
+  /** Whether items must be stored for some exporter until the run is judged. */
+  get keepsWaiting(): boolean {
+    return this.withholds && this.#all.some(([, exporter]) => showsAtOnce(exporter));
+  }
+
+  /** Writes to all exporters, or to only those that do or do not show their items `atOnce`. */
+  async write(items: Item[], atOnce?: boolean): Promise<void> {
+    const isMeant = (exporter: Exporter<Item>): boolean => atOnce === undefined || showsAtOnce(exporter) === atOnce;
+    await this.#each("write", (exporter) => isMeant(exporter) && exporter.write(items));
   }
 
   /** Whether an error is the EPIPE of an exporter whose reader may leave, as stdout's may. */
@@ -51,6 +64,10 @@ export class Outputs<Item> {
 
   publish(result: Result): Promise<void> {
     return this.#each("publish", (exporter) => exporter.publish?.(result));
+  }
+
+  salvage(result: Result): Promise<void> {
+    return this.#each("salvage", (exporter) => exporter.salvage?.(result));
   }
 
   close(resumable: boolean): Promise<void> {

@@ -59,6 +59,10 @@ export function connect<Item>(foundation: Foundation, members: readonly Member<I
     ledger,
     counters,
     onError,
+    onReject(error) {
+      counters.add("rejected");
+      control.logger.warn(`An item that is not JSON was left out: ${messageOf(error)}`);
+    },
     onRoom: () => control.wakeup.wake(),
   });
   const inFlight: InFlight[] = [];

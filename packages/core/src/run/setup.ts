@@ -29,6 +29,7 @@ export class Setup<Item> {
       name: plugin.name,
       hooks: plugin,
       stage: plugin.stage,
+      pagesOnly: plugin.pagesOnly ?? false,
       context: contextOf(plugin.name, foundation, () => this.#phase),
     }));
     this.#bus = new Bus(this.#declared);
@@ -60,10 +61,15 @@ export class Setup<Item> {
     this.#started[index] ??= Promise.resolve().then(async () => {
       const member = this.#declared[index];
       if (!member) return;
-      const { name, hooks, stage, context } = member;
+      const { name, hooks, stage, pagesOnly, context } = member;
       const returned = await attempt(name, "setup", () => hooks.setup?.(context));
-      const more =
-        returned && returned !== hooks ? [{ name, hooks: returned, stage: returned.stage ?? stage, context }] : [];
+      const more = (returned && returned !== hooks ? [returned] : []).map((own) => ({
+        name,
+        hooks: own,
+        stage: own.stage ?? stage,
+        pagesOnly: own.pagesOnly ?? pagesOnly,
+        context,
+      }));
       this.#ready[index] = [member, ...more];
       for (const each of [member, ...more])
         for (const warning of nearMisses(name, each.hooks)) context.logger.warn(warning);
@@ -80,6 +86,8 @@ export class Setup<Item> {
   #duringSetup(): Phase {
     return {
       capacity: this.#bus.capacity,
+      hooks: this.#bus.hooks,
+      commit: async () => {},
       add: async (targets) => {
         for (const target of targets) this.added.push(checkedSeedOf(target));
       },
@@ -101,6 +109,11 @@ export class Setup<Item> {
 
 const duringCrawl = <Item>(parts: Parts<Item>): Phase => ({
   capacity: parts.bus.capacity,
+  hooks: parts.bus.hooks,
+  async commit() {
+    await parts.committer.commit();
+    if (parts.control.hasThrown) throw parts.control.ending?.error;
+  },
   async add(targets, parent) {
     const batch = new Batch(parts, parent);
     for (const target of targets) batch.add(initOf(target));

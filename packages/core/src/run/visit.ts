@@ -1,5 +1,5 @@
 import type { Lease } from "../contract/frontier.ts";
-import type { Requeue, Skip } from "../contract/page.ts";
+import type { Fetched, Requeue, Skip } from "../contract/page.ts";
 import type { Request } from "../contract/request.ts";
 import { crawlError } from "../errors.ts";
 import { countsAsPage, outlastsQuota } from "../roles.ts";
@@ -39,7 +39,9 @@ export class Visit<Item> implements InFlight {
       const error = crawlError("CRAWL_FATAL_PAGE", "The process died each time it worked on this page");
       return failedBy(parts, request, Object.assign(error, { permanent: true }));
     }
-    const fetched = await parts.network.fetch(request).catch((error: unknown) => recovered(parts, request, error));
+    const fetched: Fetched | { error: unknown } = request.task
+      ? { url: request.url, status: 204, headers: {}, body: new Uint8Array() }
+      : await parts.network.fetch(request).catch((error: unknown) => recovered(parts, request, error));
     if (parts.control.halted) return { requeue: request };
     if ("error" in fetched) return failedBy(parts, request, fetched.error);
     // The host is free once the body is in, however long the handler takes.
@@ -79,7 +81,7 @@ export class Visit<Item> implements InFlight {
     const { request } = this;
     await frontier.settle(this.#lease, { counted: false });
     control.counters.addTo("skipped", reason);
-    if (satisfied) control.counters.add("satisfied");
+    if (satisfied) control.counters.add(request.resource ? "resources" : "satisfied");
     const meaning = { ...bus.skipReasons.get(reason), ...(satisfied && { satisfied }) };
     bus.emit("skip", { url: url ?? request.url, reason, from: url ? request.url : request.from, request, ...meaning });
     ledger.untie(request.id, true);
@@ -103,7 +105,7 @@ export class Visit<Item> implements InFlight {
     } else if (countsAsPage(request)) {
       control.counters.add("pages");
       bus.emit("page", { page: outcome.page });
-    }
+    } else if (request.resource && !request.task) control.counters.add("resources");
     ledger.untie(request.id, true);
     delivery.deliver(request.id, outcome, granted);
   }
