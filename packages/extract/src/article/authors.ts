@@ -70,7 +70,7 @@ function introduced({ layout }: Page, regions: Regions): Candidate[] {
     const before = text.slice(Math.max(0, index - 100), index).split("\n");
     const box = layout.boxAt(from + index);
     const near = nearness(regions, from + index);
-    const isLabel = /[:：]|\S \S/.test(lead);
+    const isLabel = /[:：\n]|\S \S/.test(lead);
     if (before.length < 2 || line.length > 150 || (!near && !isLabel) || regions.isIn(box, ELSEWHERE | Region.side))
       return [];
     if (regions.headline && contains(regions.headline, box)) return [];

@@ -32,27 +32,32 @@ export function datesOf(page: Page, regions: Regions, article: Thing | undefined
   const inMeta = (names: string[]) => firstOf(names, (name) => read(page.meta(name)));
   const pages = page.things.described.filter((thing) => /Page$/.test(String(thing["@type"])));
   const inThings = (key: string) => firstOf([article, ...pages], (thing) => read(textOf(thing?.[key])));
-  let shown: ReturnType<typeof shownDates> | undefined;
-  const onPage = () => (shown ??= shownDates(page, regions));
+  const shown = shownDates(page, regions);
   const modified =
-    inThings("dateModified") ??
-    inMeta(MODIFIED) ??
-    best(onPage().filter((date) => date.isChange && date.score > 2))?.date;
+    inThings("dateModified") ?? inMeta(MODIFIED) ?? best(shown.filter((date) => date.isChange && date.score > 2))?.date;
   const declared = inThings("datePublished") ?? inMeta(PUBLISHED) ?? inThings("dateCreated");
-  if (declared) return { published: declared, modified };
+  if (declared) {
+    // Metadata may hold the day of a draft or of an import. The byline's day is the one that readers cite.
+    const byline = best(shown.filter(({ isChange, score }) => !isChange && score >= 4))?.date;
+    const isShown = (date: string | undefined) => shown.some((other) => other.date.slice(0, 10) === date?.slice(0, 10));
+    const isOverruled = byline && !isShown(declared) && byline.slice(0, 10) !== modified?.slice(0, 10);
+    return { published: isOverruled ? byline : declared, modified };
+  }
 
   const path = (page.url ?? page.canonical)?.pathname ?? "";
   const [, year, , month, day] = DAY_IN_PATH.exec(path) ?? [];
   const inPath = year && read(`${year}-${month}-${day}`);
   const period = inPath || MONTH_IN_PATH.exec(path)?.slice(1).join("-");
   const candidates = [
-    ...onPage().map(({ date, score, isChange }) => ({ date, score: isChange ? Math.min(score, 1.2) : score })),
+    ...shown.map(({ date, score, isChange }) => ({ date, score: isChange ? Math.min(score, 1.2) : score })),
     { date: inMeta(LOOSELY_PUBLISHED), score: 3 },
     { date: inPath, score: 2 },
     { date: read(onlyDateInScripts(page)), score: 2.5 },
   ].flatMap(({ date, score }) => (date ? [{ date, score: score + (period && date.startsWith(period) ? 3 : 0) }] : []));
   const top = best(candidates);
-  return { published: top && top.score >= 1 ? top.date : undefined, modified };
+  // A date with nothing to speak for it counts only if the page has no other.
+  const isCredible = top && (top.score >= 1 || candidates.every(({ date }) => date === top.date));
+  return { published: isCredible ? top.date : undefined, modified };
 }
 
 /** State with several dates also describes other articles. */

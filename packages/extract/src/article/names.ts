@@ -5,10 +5,10 @@ const VERBS =
 const NOUNS =
   "authors?|autor(?:in|en|innen|a|es|e|ka|:in|\\*in)?|auteure?s?|verfasser(?:in)?|texte?|texto|tekst|redakteur(?:in)?|автор|yazar|szerző|penulis|作者|記者|记者|著者|文|글";
 /** "By" in many languages, and words such as "Author:". */
-export const BY = `(?:(?:${VERBS} )?(?:by|von|par|por|door)|${VERBS} (?:da|de|av|af)|di|av|af|oleh|przez|a cura di)(?![\\p{L}\\p{N}'’-]):?|(?:${NOUNS})[ \\t]*[:：/]`;
+export const BY = `(?:(?:${VERBS} )?(?:by|von|par|por|door)|${VERBS} (?:da|de|av|af)|di|av|af|oleh|przez|a cura di)(?![\\p{L}\\p{N}'’-]):?|(?:${NOUNS})[ \\t]*[:：/\\n]`;
 
 const LEAD = new RegExp(
-  `^[^\\p{L}]*(?:${BY}|(?:about|über|sobre) (?:the|den|die|el|la) (?:${NOUNS})|(?:${NOUNS})(?!\\p{L}))\\s*`,
+  `^[^\\p{L}]*(?:(?:alles?|mehr|more|all|weitere)(?: \\p{L}+)? (?:by|von|from)|${BY}|(?:about|über|sobre) (?:the|den|die|el|la) (?:${NOUNS})|(?:${NOUNS})(?!\\p{L}))\\s*`,
   "iu",
 );
 /** Where the names end, and a date, a place or a role begins. */
@@ -19,7 +19,7 @@ const PARTICLE = /^(?:von|van|vom|de[lnrs]?|della|d[aiou]s?|l[ae]|zu[mr]?|te[nr]
 const ROLE =
   /(?<!\p{L})(?:editor|reporter|correspondent|writer|contributor|columnist|journalist(?:in)?|\p{L}*redakteur(?:in)?|\p{L}*korrespondent(?:in)?|director|manager|professor|ph\.?d|m\.?d|m\.?sc?|rd)\.?$/iu;
 const NO_NAME =
-  /^(?:admin\w*|webmaster|super user|user|unknown|anonym\w*|none|by|von|home|share|follow|e-?mail|contact|kontakt|twitter|facebook|(?:read )?more|mehr|comments?|kommentare?)$|^(?:view|all|alle|more|mehr|see|about|über|follow|photos?|fotos?|bild|image)[ :]|:\/\/|[:?!]/i;
+  /^(?:admin\w*|webmaster|super user|user|unknown|anonym\w*|none|by|von|home|share|follow|e-?mail|contact|kontakt|twitter|facebook|fotos?|photos?|(?:read )?more|mehr|comments?|kommentare?)$|^(?:view|all|alle|more|mehr|see|about|über|follow|photos?|fotos?|bild|image)[ :]|www\.|\[at\]|[:?!]/i;
 
 /** Whether a text is written as a person's name is: a few words, each with a capital. */
 export function looksLikeName(text: string): boolean {

@@ -1,5 +1,5 @@
 import { readDate } from "@crawl/html/values";
-import { type Box, closest, contains } from "../page/layout.ts";
+import { type Box, closest } from "../page/layout.ts";
 import type { Page } from "../page/page.ts";
 import { Region, type Regions } from "../page/regions.ts";
 
@@ -17,7 +17,7 @@ const DATE =
 const CLOCK = /^(?:,? ?(?:at|um|à|a las|[-–|])? ?\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?(?: [A-Z]{3,4}\b)?)/;
 const DATE_NAME = /date|datum|time|publish|posted|created|byline|meta|fecha/i;
 const PUBLISHED =
-  /publi[sceézk]|posted|written|veröffentlich|erstellt|geschrieben|verfasst|erschienen|datum|date:|(?:meldung|mitteilung) vom|pubblicat|gepubliceerd|geplaatst|опубликов|发布|發布|公開|投稿|입력/i;
+  /publi[sceézk]|posted|written|veröffentlich|erstellt|geschrieben|verfasst|erschienen|datum|date:|(?:meldung|mitteilung) vom|en ligne|online seit|pubblicat|gepubliceerd|geplaatst|опубликов|发布|發布|公開|投稿|입력/i;
 const CHANGED =
   /updat|modifi|edited|revised|aktualis|geändert|änderung|bearbeitet|stand\b|mise? à jour|actualiz|atualiz|aggiorna|bijgewerkt|обновл|更新|수정/i;
 const MOST_DATES = 60;
@@ -32,14 +32,11 @@ function read({ language, url }: Page, text: string): string | undefined {
 export function shownDates(page: Page, regions: Regions): ShownDate[] {
   const { layout } = page;
   const judged = (box: Box, start: number, end: number, written: string, bonus: number): ShownDate[] => {
-    if (
-      regions.isIn(box, Region.comments) ||
-      (regions.headline && !bonus && contains(regions.headline, box) && box === regions.headline)
-    )
-      return [];
+    if (regions.isIn(box, Region.comments) || box === regions.headline) return [];
     const before = layout.text.slice(Math.max(0, start - 120), start + 1).slice(0, bonus ? undefined : -1);
     const line = `${before.slice(before.lastIndexOf("\n") + 1)}${layout.text.slice(end, end + 120).split("\n", 1)[0]}`;
-    const label = /\D*$/.exec(before.slice(-30))?.[0] ?? "";
+    const label =
+      /(?:\D|\d\d?[:.]?\d\d ?(?:[AP]M|[A-Z]{3}))*$/.exec(before.slice(-45))?.[0].split("\n").slice(-2).join(" ") ?? "";
     const distance = regions.distanceTo(start);
     const link = closest(box, ({ tag }) => tag === "a");
     let score =
@@ -50,7 +47,7 @@ export function shownDates(page: Page, regions: Regions): ShownDate[] {
     if (closest(box, ({ names, start, end }) => end - start < 300 && DATE_NAME.test(names), 3)) score += 1.5;
     if (PUBLISHED.test(label) || /publish|entry-date|post-date/i.test(box.names)) score += 1.5;
     // A date in a sentence is mostly that of an event.
-    score += line.length < 40 ? 0.6 : line.length > 110 ? -1.2 : 0;
+    score += line.length < 40 ? 0.9 : line.length > 110 ? -1.2 : 0;
     if (regions.isIn(box, Region.frame | Region.related | Region.caption)) score -= 3;
     if (regions.isIn(box, Region.side)) score -= 1.5;
     if (link && link.end - link.start > 50 && page.leadsAway(link)) score -= 2;

@@ -12,6 +12,9 @@ export interface Headline {
 
 const SEPARATOR = /( [-–—·•»«>~/]+ | ?[|│｜] ?| ::? |: )/;
 const TITLE_NAME = /title|headline|heading|titel|product[-_]?name|(?:^| )name(?: |$)/i;
+const SUBJECT_TITLE =
+  /(?:entry|post|article|news|story|product|item)[-_]*(?:title|name|headline)|(?:^| )headline(?: |$)/i;
+const NO_HEADLINE = /(?:site|blog)[-_]?(?:title|name)|logo|skip|aural|sr-only|visually-?hidden|screen-?reader/i;
 const TAG_SCORES: Record<string, number> = { h1: 2.5, h2: 0.8, h3: 0.4 };
 const MOST_CANDIDATES = 300;
 
@@ -48,7 +51,7 @@ function agreementWith(title: string): (text: string, letters: string) => number
   const [whole, likeness] = [lettersOf(title), likenessTo(title)];
   return (text, letters) => {
     const [shorter, longer] = letters.length < whole.length ? [letters, whole] : [whole, letters];
-    const share = longer.includes(shorter) ? Math.sqrt(shorter.length / longer.length) : 0;
+    const share = longer.includes(shorter) ? (shorter.length / longer.length) ** 0.7 : 0;
     return Math.max(share, likeness(text) * 0.9);
   };
 }
@@ -63,7 +66,10 @@ export function headlineOf(page: Page, declared: string | undefined): Headline {
   const written = [declared, page.meta("og:title", "twitter:title", "citation_title", "dc.title"), page.title];
   const titles = written.flatMap((title) => (title ? withoutSite(title, isSiteName, title === page.title) : []));
   const ownTitles = [...new Set(titles)].filter((title) => !isSiteName(title) && lettersOf(title));
-  const agreements = ownTitles.map(agreementWith);
+  const slug = page.url?.pathname.split("/").findLast((step) => /[a-z][-_][a-z]+[-_][a-z]/i.test(step)) ?? [];
+  // The part that was taken for the site's name may have been the headline.
+  const uncut = page.title && page.title.length > (ownTitles.at(-1)?.length ?? 0) * 2 ? page.title : [];
+  const agreements = ownTitles.concat(slug, uncut).map(agreementWith);
   const initials = new Set(
     ownTitles.flatMap((title) => title.split(SEPARATOR)).map((part) => lettersOf(part).slice(0, 4)),
   );
@@ -75,15 +81,25 @@ export function headlineOf(page: Page, declared: string | undefined): Headline {
     if (letters === "" || (!/^h[12]$/.test(box.tag) && !initials.has(letters.slice(0, 4)))) return [];
     const agreement = Math.max(0, ...agreements.map((agree) => agree(text, letters)));
     let score = (agreement > 0.35 ? agreement * 5 : 0) + (TAG_SCORES[box.tag] ?? 0);
-    if (score < 1 && !/(?:entry|post|article|product)[-_]*(?:title|name)/i.test(box.names)) return [];
+    if (SUBJECT_TITLE.test(box.names)) score += 1.2;
+    if (score < 1) return [];
     const link = page.linkOf(box);
     if (link && page.leadsAway(link)) score -= 3;
     if (isSiteName(text)) score -= 2;
-    if (/(?:site|blog)[-_]?(?:title|name)|logo/i.test(box.names + box.parent?.names)) score -= 3;
-    else if (TITLE_NAME.test(box.names)) score += /entry|post|article|product|headline/i.test(box.names) ? 0.8 : 0.2;
+    if (NO_HEADLINE.test(box.names) || /logo/i.test(box.parent?.names ?? "")) score -= 2;
+    // Of headings that say much the same, the later ones head sections.
+    score -= box.start / layout.text.length / 2;
     if (regions.isIn(box, Region.frame | Region.related | Region.comments)) score -= 2;
     if (regions.isIn(box, Region.side | Region.hidden)) score -= 1;
-    return [{ box, score, agreement }];
+    // Menus and teasers repeat the headline, but only the real one has text under it.
+    if (
+      layout.text
+        .slice(box.end, box.end + 1000)
+        .split("\n")
+        .some((line) => line.length > 120)
+    )
+      score += 0.6;
+    return [{ box, score }];
   };
   const named = layout.named(TITLE_NAME).filter(({ tag }) => !/^h[1-4]$/.test(tag));
   const groups = [layout.all("h1"), layout.all("h2"), layout.all("h3", "h4"), named];
@@ -94,7 +110,7 @@ export function headlineOf(page: Page, declared: string | undefined): Headline {
   }
   // A heading may also hold a kicker or a subtitle, each in an element of its own.
   const lines = layout.rawText(top.box).split(/[\n\t]/);
-  const whole = plainLine(page.innerText(top.box.element));
+  const whole = plainLine(page.dom.innerText(top.box.element));
   const isTitle = (text = "") => ownTitles.some((title) => lettersOf(title) === lettersOf(text));
   return { text: isTitle(whole) ? whole : (plainLine(lines.find(isTitle)) ?? whole ?? ownTitles[0]), box: top.box };
 }

@@ -42,11 +42,13 @@ function itemsOf(source: Source, onWarning: NonNullable<ExtractOptions["onWarnin
 export class Page {
   readonly layout: Layout;
   readonly things: Things;
-  readonly innerText: Dom["innerText"];
+  readonly dom: Dom;
   readonly url: URL | undefined;
   readonly canonical: URL | undefined;
   readonly title: string | undefined;
   readonly language: string | undefined;
+  /** Reports a problem, given as what follows the page's address in a sentence. */
+  readonly warn: (problem: string) => void;
   readonly resolve: (address: string) => URL | undefined;
   readonly #meta = new Map<string, string[]>();
 
@@ -54,9 +56,9 @@ export class Page {
     readonly source: Source,
     { onWarning = ({ message }) => process.emitWarning(message) }: ExtractOptions,
   ) {
-    const { root, innerText } = domOf(source);
-    this.innerText = innerText;
-    this.layout = new Layout(root);
+    this.warn = (problem) => onWarning({ url: source.url, message: `${source.url ?? "The page"} ${problem}` });
+    this.dom = domOf(source);
+    this.layout = new Layout(this.dom.root);
     this.things = new Things([...jsonLd(source, { onWarning }), ...itemsOf(source, onWarning)]);
     for (const { element } of this.layout.all("meta")) this.#addMeta(element.attribs);
     this.resolve = linkResolver(source);
@@ -94,7 +96,7 @@ export class Page {
     if (tag !== "a" || !href || /^\s*(?:#|javascript:|mailto:|tel:)|\.(?:jpe?g|png|webp|gif)(?:$|\?)/i.test(href))
       return false;
     const url = this.resolve(href);
-    const pathOf = ({ pathname }: URL) => pathname.replace(/\/$/, "");
+    const pathOf = ({ pathname }: URL) => unescape(pathname).replace(/\/$/, "");
     const isHere = (own: URL | undefined) =>
       own && url && pathOf(own) === pathOf(url) && (own.search === url.search || (!url.search && url.pathname !== "/"));
     return !isHere(this.url) && !isHere(this.canonical);

@@ -36,7 +36,7 @@ const BY_NAME: [region: number, pattern: RegExp][] = [
     Region.comments,
     / (?:comments?|commentlist|kommentare?|respond|disqus|reviews|review (?:list|item)|testimonials?) /,
   ],
-  [Region.caption, / (?:caption|credits?|copyright|photographer) /],
+  [Region.caption, / (?:caption|credit|copyright|photographer) /],
 ];
 /** One quick test that rules most names out. */
 const MAY_BE_NAMED =

@@ -44,7 +44,7 @@ export class Things {
   readonly all: Thing[];
   readonly #byId = new Map<unknown, Thing>();
 
-  constructor(roots: Thing[]) {
+  constructor(readonly roots: Thing[]) {
     this.described = thingsIn(roots, (thing) => [thing["@graph"], thing.mainEntity, thing.object]);
     this.all = thingsIn(roots);
     for (const thing of this.all) if ("@id" in thing && !isReference(thing)) this.#byId.set(thing["@id"], thing);
