@@ -47,8 +47,10 @@ function openForms(markup: string): Map<number, number> {
 
 function typeOf({ name, attribs }: Element): string {
   const type = attribs.type?.toLowerCase();
-  if (name === "button") return type === "reset" || type === "button" ? type : "submit";
-  return name === "input" ? (type ?? "text") : name;
+  if (name !== "button") return name === "input" ? (type ?? "text") : name;
+  if (type === "reset" || type === "button" || type === "submit") return type;
+  // A button that commands another element, such as a dialog, submits only if its type says so.
+  return "commandfor" in attribs || "command" in attribs ? "button" : "submit";
 }
 
 function read(tree: Tree): Form[] {

@@ -38,6 +38,7 @@ const FORMS = {
     "<input type=submit name=a value=1><input type=reset name=b><button type=button name=c></button>",
   ).replace(GO, "<button id=go name=d value=2></button>"),
   "a button with no value": "<form action=/sent><input id=go type=submit name=a></form>",
+  "a command button that says it submits": "<form action=/sent><button id=go type=submit commandfor=x name=a></form>",
   "an image button": "<form action=/sent><input id=go type=image name=a alt=x></form>",
   "a button's own settings":
     "<form action=/other><input name=a><button id=go formaction=/sent formmethod=post formenctype=multipart/form-data></form>",
@@ -117,3 +118,11 @@ test("an error says what the page has instead", () => {
 test("controls in <noscript> are sent, since no script runs", () => {
   expect(formRequest({ ...PAGE, body: "<form><noscript><input name=a></noscript>" }).url).toBe("http://site.test/?a=");
 });
+
+test.each(["commandfor=help", "command=close", "type=odd commandfor=help"])(
+  "<button %s> submits nothing",
+  (command) => {
+    const body = `<form><button name=a ${command}>Help</button><button name=b>Go</button>`;
+    expect(formRequest({ ...PAGE, body }).url).toBe("http://site.test/?b=");
+  },
+);
