@@ -67,3 +67,42 @@ test.each([
 test("a date that is written as the page's language writes it has the day first", () => {
   expect([read("03.04.2026", "de"), read("03/04/2026", "fr")]).toEqual(["2026-04-03", "2026-04-03"]);
 });
+
+test.each(LOCALES)("a range that Intl writes for %s gives its start", (locale) => {
+  const start = Date.UTC(2026, 2, 15, 11, 30);
+  for (const dateStyle of ["full", "long", "medium"]) {
+    const format = new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC" });
+    for (const end of [Date.UTC(2026, 2, 17), Date.UTC(2026, 3, 14), Date.UTC(2027, 0, 14)]) {
+      const text = format.formatRange(start, end);
+      expect([text, read(text, locale)]).toEqual([text, "2026-03-15"]);
+    }
+  }
+  const format = new Intl.DateTimeFormat(locale, { dateStyle: "long", timeStyle: "short", timeZone: "UTC" });
+  for (const from of [start, start + 3 * 3_600_000]) {
+    const text = format.formatRange(from, start + 5 * 3_600_000);
+    expect([text, read(text, locale)]).toEqual([text, new Date(from).toISOString().slice(0, 19)]);
+  }
+});
+
+test.each([
+  ["March 5, 2026 2:30–4:00 PM", "2026-03-05T14:30:00"],
+  ["March 5, 2026 2-4pm EST", "2026-03-05T19:00:00.000Z"],
+  ["March 5, 2026 from 11 to 1 p.m.", "2026-03-05T11:00:00"],
+  ["5. März 2026, 14.30–16.00 Uhr", "2026-03-05T14:30:00"],
+  ["5 March 2026 14:30-16:00 CET", "2026-03-05T13:30:00.000Z"],
+  ["5 March 2026 – 7 March 2026 16:00", "2026-03-05"],
+  ["5-7 March 2026", "2026-03-05"],
+  ["du 5 au 7 mars 2026", "2026-03-05"],
+  ["Thu 5th - Sat 7th March 2026", "2026-03-05"],
+  ["28 Dec – 3 Jan 2026", "2025-12-28"],
+  ["15.-17.03.2026", "2026-03-15"],
+  ["Issue 30 - 7 March 2026", "2026-03-07"],
+  ["Part 2 - 7 March 2026", undefined],
+  ["Thu, 05 Mar 26 14:30:00 GMT", "2026-03-05T14:30:00.000Z"],
+  ["Sunday, 06-Nov-94 08:49:37 GMT", "1994-11-06T08:49:37.000Z"],
+  ["2026-03-05-05:00", "2026-03-05"],
+  ["2026-03-05+01:00", "2026-03-05"],
+  ["Thu Mar 05 14:30:00 CST 2026", "2026-03-05T14:30:00"],
+  ["5 March 2026 14:30 IST", "2026-03-05T14:30:00"],
+  ["Thu, 05 Mar 2026 14:30:00 -0600 (CST)", "2026-03-05T20:30:00.000Z"],
+])("%s gives %s", (text, expected) => expect(read(text)).toBe(expected));

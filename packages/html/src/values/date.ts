@@ -1,18 +1,14 @@
+import { DAY, type Day, GAP, MONTH, YEAR } from "./date-parts.ts";
+import { startOfRange, withoutLastDay } from "./day-range.ts";
 import { byLocale, localeOf, plainDigits } from "./locale.ts";
 import { monthOf } from "./months.ts";
 import { takeTime } from "./time.ts";
-
-type Day = [year: number, month: number, day: number];
 
 const YEAR_FIRST =
   /(?<!\d)(\d{4})(?:[-/]|\. ?| ?[年년] ?)(\d\d?)(?:[-/]|\. ?| ?[月월] ?)(\d\d?)(?!\d)|^(\d{4})(\d\d)(\d\d)$/;
 const YEAR_LAST = /(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d|[./-]\d)/;
 const VIETNAMESE = /(?<!\d)(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})/i;
 
-const DAY = String.raw`(?<!\d)(?<day>\d\d?)(?!\d)(?:st|nd|rd|th|er|ro|[º°ª.]|\.º|e\b)?`;
-const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>\p{L}[\p{L}\p{M}]*(?:\.\p{L}[\p{L}\p{M}]*)?)[.׳॰]?`;
-const YEAR = String.raw`(?<!\d)(?<year>\d{4})(?!\d)`;
-const GAP = String.raw`(?:[ ,،/-]*| (?:of|del?) | d[’']| พ\.ศ\. )`;
 const NAMED = [
   `${DAY}${GAP}${MONTH}${GAP}${YEAR}`,
   `${MONTH}${GAP}${DAY}[ ,/-]+${YEAR}`,
@@ -55,7 +51,8 @@ function findDay(text: string, locale: string | undefined): Day | undefined {
     const month = monthOf(groups.month as string, locale);
     if (month) candidates.push([index, [Number(groups.year), month, Number(groups.day)]]);
   }
-  return candidates.sort(([a], [b]) => a - b)[0]?.[1];
+  const [index, day] = candidates.sort(([a], [b]) => a - b)[0] ?? [];
+  return day && index ? startOfRange(text.slice(0, index), day, locale) : day;
 }
 
 function isoDay([written, month, day]: Day, locale: string | undefined): string | undefined {
@@ -67,20 +64,39 @@ function isoDay([written, month, day]: Day, locale: string | undefined): string 
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.toISOString().slice(0, 10) : undefined;
 }
 
+/** Rewrites the standard forms that the general rules would misread. */
+function spellOut(text: string): string {
+  return (
+    text
+      .replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:$6")
+      // XML Schema's date has a zone, but no time.
+      .replace(/(?<=\d{4}-\d\d-\d\d)[+-]\d\d:\d\d(?![:\d])/, "")
+      // Danish and Finnish write the times of a range with dots.
+      .replace(/(?<=\d{4},? )(\d\d?)\.(\d\d) ?[-–] ?(\d\d?)\.(\d\d)$/, "$1:$2–$3:$4")
+      // RFC 822's year has two digits, and RFC 5322 says which century they mean.
+      .replace(/(?<=(?<!\d)\d\d?[ -][a-z]{3}[ -])\d\d(?= \d\d?:\d\d)/i, (year) => (year < "50" ? "20" : "19") + year)
+  );
+}
+
 /**
  * The first date in a text, as ISO 8601, or `undefined`. It is no more exact than the text: `2026-03-01` with no time,
- * `2026-03-01T10:00:00` with no zone, and otherwise `2026-03-01T09:00:00.000Z`.
+ * `2026-03-01T10:00:00` with no zone, and otherwise `2026-03-01T09:00:00.000Z`. A range gives its start.
+ *
+ * ```ts
+ * readDate("03.04.2026", "de"); // "2026-04-03"
+ * ```
  */
 export function readDate(written: string, language?: string): string | undefined {
   const text = plainDigits(written.trim().slice(0, 1000)).replace(/\s+/g, " ");
   // Unix time, in seconds or milliseconds.
   if (/^1\d{9}(?:\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0"))).toISOString();
-  const { time, rest } = takeTime(text.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:$6"));
+  const { time, before = "", rest } = takeTime(spellOut(text));
   const locale = localeOf(language);
-  const found = findDay(rest.replace(/ +/g, " "), locale);
+  const found = findDay(withoutLastDay(rest.replace(/ +/g, " ")), locale);
   const day = found && isoDay(found, locale);
   if (!day || time === null) return undefined;
-  if (!time) return day;
+  // A time that follows a second date is that date's.
+  if (!time || /(?<!\d)(?:19|20)\d\d(?!\d).*(?<!\d)(?:19|20)\d\d(?!\d)/.test(before)) return day;
   const local = `${day}T${time.clock}`;
   return time.offset === undefined ? local : new Date(Date.parse(`${local}Z`) - time.offset * 60_000).toISOString();
 }
