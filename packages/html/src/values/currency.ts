@@ -50,7 +50,7 @@ function signsOf(currency: string, locale: string): string[] {
 let signs: Map<string, string[]> | undefined;
 
 /** The currencies that a sign stands for, anywhere in the world. */
-function meaningsOf(sign: string): string[] {
+export function meaningsOf(sign: string): string[] {
   if (!signs) {
     signs = new Map(Object.entries(INFORMAL).map(([sign, codes]) => [sign, codes.split(" ")]));
     for (const code of allCodes())

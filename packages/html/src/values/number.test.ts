@@ -77,3 +77,77 @@ test.each(
 test.each(["", "Sold out", "01.03.2026", "1.2.3", "12345678901234567890"])("%j is no number", (text) => {
   expect(read(text)).toBeUndefined();
 });
+
+const COMPACT =
+  `en en-IN en-GB de fr es es-MX pt pt-PT it nl sv da nb fi pl cs sk sl hr ro hu bg el tr ru uk lt lv et ca he ar-EG
+fa hi bn th vi id ms ja zh zh-TW ko sw ta ur`.split(/\s/);
+/** These are also metres, tonnes and litres. */
+const UNIT = /\d\s?[mtL]$/;
+
+test.each(COMPACT)("reads the compact forms that Intl writes for %s", (locale) => {
+  for (const options of [{}, { compactDisplay: "long" }, { style: "currency", currency: "EUR" }]) {
+    const format = new Intl.NumberFormat(locale, { notation: "compact", maximumSignificantDigits: 3, ...options });
+    // Bengali's data writes 10^11 just as it writes 10^7.
+    for (let exponent = 3; exponent <= (locale === "bn" ? 10 : 12); exponent++) {
+      for (const value of ["1", "1.2", "2", "7.5"].map((leading) => Number(`${leading}e${exponent}`))) {
+        const text = format.format(value);
+        // French and Italian write a thousand as a word alone.
+        const expected = (UNIT.test(text) && !text.includes("€")) || !/\p{Nd}/u.test(text) ? undefined : value;
+        expect([text, read(text, locale)]).toEqual([text, expected]);
+      }
+    }
+  }
+});
+
+test.each([
+  ["$3 billion", "en", 3e9],
+  ["$1.2b", undefined, 1.2e9],
+  ["£5m", "en-GB", 5e6],
+  ["1.2M views", "de", 1.2e6],
+  ["1,2 k", "en", 1200],
+  ["1,2 млн", undefined, 1.2e6],
+  ["5 tys. zł", "en", 5000],
+  ["3 Zimmer, 1,2 Mio. €", "de", 1.2e6],
+  ["$1–2 million", "en", 1e6],
+  ["500–1k", "en", 500],
+  ["3千5百万円", "ja", 35e6],
+  ["1億2千万", undefined, 12e7],
+  ["10–20万円", "ja", 1e5],
+  ["5千克", "zh", 5],
+  ["1.2 m long", "en", 1.2],
+  ["1.2m long", "en-GB", 1.2],
+  ["1.2m", "en-GB", undefined],
+  ["5 mi", "en", 5],
+  ["5 miles", "en", 5],
+  ["$5 mil", "en", undefined],
+  ["2700K", "en", 2700],
+  ["512 B", "en", 512],
+  ["2 T-shirts", "en", 2],
+  ["Flat 12B", "en", undefined],
+  ["130, 38 zł", "pl", 130.38],
+  ["Cena 1 130 ,38 zł", "pl", 1130.38],
+  ["$119\n.\n95", "en", 119.95],
+  ["$5. 10 left", "en", 5],
+  ["$10, 20% off", "en", 10],
+  ["Pack of 2, 15 €", "en", 15],
+  ["Rp 15.000", "en", 15_000],
+  ["15.000 ₫", "en", 15_000],
+  ["R$ 1.299", "en", 1299],
+  ["kr 1.299", "en", 1299],
+  ["1.299 €", "en-US", 1299],
+  ["$1,299", "de", 1299],
+  ["¥1,299", "fr", 1299],
+  ["€1.799", "en-IE", 1.799],
+  ["1,799 €", "de", 1.799],
+  ["₹83.125", "en", 83.125],
+  ["Was $120 Now $60", "en", 60],
+  ["Now $60, was $120", "en", 60],
+  ["Was: $120, save $70, now only $50", "en", 50],
+  ["Was 120, now 60", "en", 60],
+  ["Was $100–$120 Now $50–$60", "en", 50],
+  ["Regular price $20.00 USD Sale price $15.00 USD", "en", 15],
+  ["UVP 19,99 € 14,99 €", "de", 14.99],
+  ["statt 20 € nur 15 €", "de", 15],
+  ["List price $20 + $5 shipping", "en", 20],
+  ["$60 or pay now $15", "en", 60],
+])("%j in %s is %s", (text, language, expected) => expect(read(text, language)).toBe(expected));
