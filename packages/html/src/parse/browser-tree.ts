@@ -28,7 +28,7 @@ function attributesOf({ attrs }: Dom.Element): string {
 }
 
 /** Nests the nodes into an outline, and gives the markup that its offsets refer to. */
-function transcribe(document: Dom.Document, outline: Outline): string {
+function transcribe(document: Dom.Document, outline: Outline, casedNames: Map<string, string>): string {
   let markup = "";
   /** Nodes still to come, and between them the names of the elements that end there. */
   const pending: (Dom.ChildNode | string)[] = document.childNodes.toReversed();
@@ -37,6 +37,9 @@ function transcribe(document: Dom.Document, outline: Outline): string {
     if (typeof node === "string") outline.endTag(outline.tag(node));
     else if ("tagName" in node) {
       const name = node.tagName.toLowerCase();
+      if (node.namespaceURI !== "http://www.w3.org/1999/xhtml")
+        for (const cased of [node.tagName, ...node.attrs.map((each) => each.name)])
+          casedNames.set(cased.toLowerCase(), cased);
       markup += `<${name}${attributesOf(node)}>`;
       outline.startTag(outline.tag(name), start + 1 + name.length, markup.length, false);
       pending.push(name);
@@ -53,5 +56,6 @@ function transcribe(document: Dom.Document, outline: Outline): string {
 export function browserTree(markup: string, maxNesting: number, refuse: () => never): Tree {
   // <html> and <body> do not count.
   const document = parse(markup, maxNesting + 2, refuse);
-  return new Tree((outline) => transcribe(document, outline), false, false);
+  const casedNames = new Map<string, string>();
+  return Object.assign(new Tree((outline) => transcribe(document, outline, casedNames), false, false), { casedNames });
 }

@@ -22,6 +22,8 @@ function withoutNamespaces(attributes: Attributes): Attributes {
  */
 export class Tree {
   readonly markup: string;
+  /** Only a browser's tree has this: SVG's names that have capitals, such as `viewBox`, by their lower case. */
+  casedNames: ReadonlyMap<string, string> | undefined;
   readonly #outline: Outline;
   readonly #tokenizer: Tokenizer<ElementTag>;
   /** The attributes of `<html>` and `<body>` tags that came when those elements were open already. */

@@ -61,9 +61,14 @@ function id({ tree }: Context, texts: string[]): XPathNode[] {
   return inDocumentOrder(texts.flatMap(words).flatMap((word) => elements.get(word) ?? []));
 }
 
-function localName({ tree }: Context, node: XPathNode | undefined): string {
+function fullName({ tree }: Context, node: XPathNode | undefined): string {
   const name = node ? nameOf(node) : "";
-  return tree.xml ? withoutPrefix(name) : name;
+  return tree.casedNames?.get(name) ?? name;
+}
+
+function localName(context: Context, node: XPathNode | undefined): string {
+  const name = fullName(context, node);
+  return context.tree.xml ? withoutPrefix(name) : name;
 }
 
 function substring(_: Context, text: string, from: number, length?: number): string {
@@ -99,7 +104,7 @@ const FUNCTIONS: Record<string, Definition> = {
   id: define("nodes", ["strings"], id),
   "local-name": define("string", ["node"], localName, OR_CONTEXT),
   "namespace-uri": define("string", ["node"], ({ tree }, node) => (node ? namespaceOf(tree, node) : ""), OR_CONTEXT),
-  name: define("string", ["node"], (_, node) => (node ? nameOf(node) : ""), OR_CONTEXT),
+  name: define("string", ["node"], fullName, OR_CONTEXT),
 
   string: define("string", ["string"], (_, text) => text, OR_CONTEXT),
   concat: define("string", [], (_, ...texts) => texts.join(""), [2, Infinity]),

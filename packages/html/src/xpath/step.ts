@@ -28,7 +28,14 @@ function compileTest(test: NodeTest, { tree, namespaces = {} }: Scope): Filter {
     (local === "*" ? named(node) : withoutPrefix(nameOf(node)) === local) && namespaceOf(tree, node) === uri;
 }
 
-export function compileStep(step: Step, predicates: Predicate[], scope: Scope): TakeStep {
+/** In a browser, `//DIV` and `@viewBox` match. The tree keeps every name in lower case. */
+function inLowerCase(step: Step): Step {
+  const { test } = step;
+  return typeof test === "object" ? { ...step, test: { ...test, local: test.local.toLowerCase() } } : step;
+}
+
+export function compileStep(written: Step, predicates: Predicate[], scope: Scope): TakeStep {
+  const step = scope.tree.casedNames ? inLowerCase(written) : written;
   const { axis } = step;
   const firstPositional = predicates.findIndex(({ positional }) => positional);
   const byPosition = firstPositional < 0 ? [] : predicates.slice(firstPositional);
