@@ -1,19 +1,21 @@
+import { decodeHTMLStrict } from "entities/decode";
 import { nameOf, type Source } from "../parse/source.ts";
 import { select } from "../select/select.ts";
+import { parseJson } from "../values/json.ts";
+import { isObject, ofType, type Thing } from "./things.ts";
 
 /** Which JSON-LD to give, and what to do about damage. */
 export interface JsonLdOptions {
-  /** Gives only objects of this `@type`, or of one of these, from inside `@graph` too. Default: each block as it is. */
+  /**
+   * Gives only objects of this `@type`, or of one of these, or of their schema.org subtypes, from inside `@graph` too.
+   * Default: each block as it is.
+   */
   type?: string | readonly string[];
   /** Hears of each block that is left out because it is not JSON. Default: `process.emitWarning`. */
   onWarning?: (warning: { url: string | undefined; message: string }) => void;
 }
 
-export type Thing = Record<string, unknown>;
-
 export const JSON_LD = 'script[type*="application/ld+json" i]';
-
-export const isObject = (value: unknown): value is Thing => typeof value === "object" && value !== null;
 
 /**
  * Undoes what templates do to JSON: a comment or CDATA around it, a semicolon after it, a comma before a closing
@@ -33,41 +35,39 @@ function repair(block: string): string {
   });
 }
 
-/** The objects in a script's text, unless it is damaged past repair. */
-export function thingsOf(block: string): Thing[] | undefined {
-  for (const mend of [String, repair]) {
-    try {
-      return [JSON.parse(mend(block))].flat().filter(isObject);
-    } catch {}
-  }
-  return undefined;
-}
+const withoutComments = (block: string): string =>
+  block.replace(/("[^"\\]*(?:\\.[^"\\]*)*"?)|\/\/[^\n]*|\/\*.*?(?:\*\/|$)/gs, "$1");
 
-/** The objects in and below `roots`, in the order in which they are written. `inside` says where to go on looking. */
-export function* thingsIn(roots: unknown[], inside: (thing: Thing) => unknown = Object.values): Generator<Thing> {
-  const pending: unknown[] = [roots];
-  while (pending.length > 0) {
-    const value = pending.pop();
-    if (Array.isArray(value)) for (const member of value.toReversed()) pending.push(member);
-    else if (isObject(value)) {
-      yield value;
-      pending.push(inside(value));
+/** Each way to read a block, from the most literal. The last is for a template that has escaped all of it as HTML. */
+const READINGS: ((block: string) => string)[] = [
+  String,
+  repair,
+  (block) => repair(withoutComments(block)),
+  (block) => repair(withoutComments(decodeHTMLStrict(block))),
+];
+
+/** Templates escape text for HTML, though a script needs none of that. A string that holds markup is HTML, and stays so. */
+function decodeStrings(things: Thing[]): void {
+  const pending: object[] = [things];
+  for (let holder = pending.pop(); holder; holder = pending.pop()) {
+    for (const [key, value] of Object.entries(holder)) {
+      if (isObject(value)) pending.push(value);
+      else if (typeof value === "string" && value.includes("&") && !/<(?:\/[a-z]|br\b|p>)/i.test(value))
+        (holder as Thing)[key] = decodeHTMLStrict(value);
     }
   }
 }
 
-/** `Product`, `schema:Product` and `https://schema.org/Product` are one type. */
-export const withoutVocabulary = (name: string): string =>
-  name.trim().replace(/^(?:https?:\/\/(?:www\.)?schema\.org\/|schema:)/i, "");
-
-const shortName = (type: unknown): string => (typeof type === "string" ? withoutVocabulary(type).toLowerCase() : "");
-
-/** What the page describes comes first: a related product, deep inside another, counts only if there is no other. */
-export function ofType(blocks: Thing[], types: string | readonly string[]): Thing[] {
-  const wanted = [types].flat().map(shortName);
-  const fits = (thing: Thing) => [thing["@type"]].flat().some((type) => wanted.includes(shortName(type)));
-  const described = [...thingsIn(blocks, (thing) => [thing["@graph"], thing.mainEntity])].filter(fits);
-  return described.length > 0 ? described : [...thingsIn(blocks)].filter(fits);
+/** The objects in a script's text, unless it is damaged past repair. */
+export function thingsOf(block: string): Thing[] | undefined {
+  for (const read of READINGS) {
+    const json = parseJson(read(block));
+    if (json === undefined) continue;
+    const things = [json].flat().filter(isObject);
+    if (/&|\\u0026/.test(block)) decodeStrings(things);
+    return things;
+  }
+  return undefined;
 }
 
 /**

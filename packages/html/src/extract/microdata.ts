@@ -4,8 +4,8 @@ import { detach, nameOf, type Source } from "../parse/source.ts";
 import type { Attributes } from "../parse/tags.ts";
 import { type Tree, textOf, treeOf } from "../parse/tree.ts";
 import { innerTextOf } from "../select/inner-text.ts";
-import { ofType, type Thing, withoutVocabulary } from "./json-ld.ts";
 import { type ItemSyntax, SYNTAXES, VALUE_ATTRIBUTES } from "./microdata-syntax.ts";
+import { ofType, type Thing, withoutVocabulary } from "./things.ts";
 
 /** Which items to give. */
 export interface MicrodataOptions {

@@ -1,4 +1,4 @@
-import { isObject } from "../extract/json-ld.ts";
+import { isObject } from "../extract/things.ts";
 import { imageAddress } from "../markdown/write/images.ts";
 import type { Page } from "./page.ts";
 import { elementOf, plain, textIn, type Value } from "./value.ts";

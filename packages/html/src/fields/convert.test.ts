@@ -12,6 +12,11 @@ test.each([
   ["<p><s>$20</s> $15", 15],
   ["<p><del>$20</del><span>Original price was: $20.</span><ins>$15</ins>", 15],
   ["<p><del>$20</del> Sold out", 20],
+  ['<p><span class="a text-decoration-line-through">$20</span> $15', 15],
+  ['<p><span style="text-decoration: line-through">$20</span> $15', 15],
+  ['<p><b class="product__price--old">$20</b> $15', 15],
+  ['<p><b class="hover:line-through no-strike bold-price">$20</b> $15', 20],
+  ['<html lang=de><p content="1.799">', 1.799],
   ["<p><script>track(7)</script>12", 12],
   ['<p content="12.5">', 12.5],
   ["<html lang=de><p>1.299", 1299],
@@ -49,6 +54,10 @@ test.each([
   [String.raw`<script>s = JSON.parse("{\"a\":\"\x41\"}")</script>`, "script::json(a)", "A"],
   ['<script>{"a":"<b>x</b>"}</script>', "script::json(a)::markdown", "**x**"],
   ['{"items":[{"price":"1,5 €"}]}', "::json(items.price)::number", 1.5],
+  ["<div><div class=line-through>$20</div><div>$15</div></div>", "div::number", 15],
+  ["<p lang=en-CA>$12", "p::currency", "CAD"],
+  ["<p content=12>12 €", "p::currency", "EUR"],
+  ["<script>s = { id: 1234567890123456789 }</script>", "script::json(id)", "1234567890123456789"],
   ["<p><url>x</url>", "//p/child::url", "x"],
 ])("in %s, %s gives %j", (body, selector, expected) => expect(read(body, selector)).toEqual(expected));
 

@@ -1,7 +1,8 @@
-import { markdownOf } from "../markdown/convert.ts";
+import { toMarkdown } from "../markdown.ts";
 import { serialize } from "../parse/serialize.ts";
-import { detach } from "../parse/source.ts";
-import { isElement, textOf, treeOf } from "../parse/tree.ts";
+import { detach, type Source } from "../parse/source.ts";
+import { isElement, type Match, type Tree, textOf, treeOf } from "../parse/tree.ts";
+import { selectionOf } from "../select/select.ts";
 import { readCurrency } from "../values/currency.ts";
 import { readDate } from "../values/date.ts";
 import { follow, jsonIn, parsePath } from "../values/json.ts";
@@ -9,7 +10,7 @@ import { numberIn } from "../values/number.ts";
 import { urlOf } from "./address.ts";
 import type { Page } from "./page.ts";
 import { priceText } from "./price.ts";
-import { textIn, type Value } from "./value.ts";
+import { attributeIn, isForMachines, textIn, type Value } from "./value.ts";
 
 /** Gives what a value becomes, which for a JSON path may be nothing or several; or `undefined` if it cannot be read. */
 export type Convert = (value: Value, page: Page) => unknown[] | undefined | { failure: string };
@@ -20,8 +21,8 @@ export interface Converter {
   expected: string;
   /** What an error calls its argument, which may be "". Without this, it takes none. */
   parameter?: string;
-  /** Whether it tries one match after another, so that `script::json(price)` finds the script that has a price. */
-  searches?: boolean;
+  /** Whether it reads JSON. It then tries one match after another: `script::json(price)` finds the script with a price. */
+  readsJson?: boolean;
   compile: (argument: string | undefined) => Convert;
 }
 
@@ -29,8 +30,12 @@ const one = (result: unknown): unknown[] | undefined => (result === undefined ? 
 
 const toNumber: Convert = (value, page) => {
   if ("data" in value && typeof value.data === "number") return [value.data];
-  const text = "tree" in value && isElement(value.match) ? priceText(value.tree, value.match) : "";
-  return one(numberIn(text || textIn(value, "content", "value"), () => page.languageOf(value)));
+  const shown = "tree" in value && isElement(value.match) ? priceText(value.tree, value.match) : "";
+  const source = shown ? value : (attributeIn(value, "content", "value") ?? value);
+  const text = shown || textIn(source);
+  // Programs write a decimal point in every language. Anything more than a bare number was written for readers.
+  const language = () => (isForMachines(source) && /^\s*[-+]?\d+\.\d+\s*$/.test(text) ? "en" : page.languageOf(value));
+  return one(numberIn(text, language));
 };
 
 const toCurrency: Convert = (value, page) => {
@@ -54,12 +59,17 @@ const toFile: Convert = (value, page) => {
 
 const toHtml: Convert = (value) => ["data" in value ? value.data : detach(serialize(value.tree, value.match))];
 
-const toMarkdown: Convert = (value, { source }) => {
+function markdownOf(source: Source, tree: Tree, match: Match): string {
+  // Given a whole page, the writer would keep only its main content.
+  return toMarkdown(selectionOf(source, tree, match), match === tree.root ? { content: "." } : {});
+}
+
+const asMarkdown: Convert = (value, { source }) => {
   if ("tree" in value && isElement(value.match) && !value.tree.xml)
-    return [markdownOf(source, value.tree, [value.match])];
+    return [markdownOf(source, value.tree, value.match)];
   // Feeds and JSON hold HTML as text.
   const tree = treeOf({ body: textIn(value), headers: { "content-type": "text/html" } });
-  return [markdownOf(source, tree, [tree.root])];
+  return [markdownOf(source, tree, tree.root)];
 };
 
 function toJson(path: string[]): Convert {
@@ -83,6 +93,6 @@ export const BUILT_IN: Record<string, Converter> = {
   url: { expected: "a URL", compile: () => (value, page) => one(urlOf(value, page)?.href) },
   file: { expected: "the URL of a file", compile: () => toFile },
   html: { expected: "HTML", compile: () => toHtml },
-  markdown: { expected: "HTML", compile: () => toMarkdown },
-  json: { expected: "JSON", parameter: "PATH", searches: true, compile: (path = "") => toJson(parsePath(path)) },
+  markdown: { expected: "HTML", compile: () => asMarkdown },
+  json: { expected: "JSON", parameter: "PATH", readsJson: true, compile: (path = "") => toJson(parsePath(path)) },
 };

@@ -31,14 +31,14 @@ function exampleOf(value: Value): string {
 export function compileField(selector: string, options: FieldOptions): CompiledField {
   const syntax = parseField(selector);
   const steps = syntax.conversions.map((call) => {
-    const { compile, expected, searches = false } = converterFor(call, options.converters, selector);
-    return { name: call.name, convert: compile(call.argument), expected, searches };
+    const { compile, expected, readsJson = false } = converterFor(call, options.converters, selector);
+    return { name: call.name, convert: compile(call.argument), expected, readsJson };
   });
   const { find, seesPage, parser } = compileFinder(syntax, options.parser);
-  const lastSearch = steps.findLastIndex(({ searches }) => searches);
+  const lastJson = steps.findLastIndex(({ readsJson }) => readsJson);
 
   function apply(
-    { name, convert, expected, searches }: (typeof steps)[number],
+    { name, convert, expected, readsJson }: (typeof steps)[number],
     page: Page,
     values: Value[],
     all: boolean,
@@ -50,16 +50,16 @@ export function compileField(selector: string, options: FieldOptions): CompiledF
       const converted = value === NULL ? undefined : convert(value, page);
       if (Array.isArray(converted)) {
         anyRead = true;
-        for (const data of converted) results.push(data === null ? NULL : { data, from: value });
+        for (const data of converted) results.push(data === null ? NULL : { data, from: value, isJson: readsJson });
       } else {
         if (converted) unreadable ??= [value, `made ::${name} fail (${converted.failure})`];
         // An empty value is a missing one, and no cause for a warning.
         else if (value !== NULL && !unreadable && exampleOf(value) !== "") unreadable = [value, `is not ${expected}`];
-        if (!searches) results.push(NULL);
+        if (!readsJson) results.push(NULL);
       }
       if (!all && results.length > 0) break;
     }
-    if (unreadable && !(searches && anyRead)) options.onUnreadable(page, exampleOf(unreadable[0]), unreadable[1]);
+    if (unreadable && !(readsJson && anyRead)) options.onUnreadable(page, exampleOf(unreadable[0]), unreadable[1]);
     return results;
   }
 
@@ -68,8 +68,8 @@ export function compileField(selector: string, options: FieldOptions): CompiledF
     parser,
     isFile: steps.at(-1)?.name === "file",
     values(page, row, all) {
-      const found = find(page, row, all || lastSearch >= 0 ? Infinity : 1);
-      return steps.reduce((values, step, index) => apply(step, page, values, all || index < lastSearch), found);
+      const found = find(page, row, all || lastJson >= 0 ? Infinity : 1);
+      return steps.reduce((values, step, index) => apply(step, page, values, all || index < lastJson), found);
     },
   };
 }

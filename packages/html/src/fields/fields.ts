@@ -19,7 +19,7 @@ function rowsReader(fields: NamedField[], each: CompiledField, inBrowser: Compil
     // A JSON array, too, gives a row for each member.
     const rows = each
       .values(page, undefined, true)
-      .flatMap((row): Value[] => ("data" in row ? [row.data].flat().map((data) => ({ data })) : [row]));
+      .flatMap((row): Value[] => ("data" in row ? [row.data].flat().map((data) => ({ ...row, data })) : [row]));
     if (rows.length === 0) return [];
     const columns = fields.map((field) => {
       // A field that names `tbody` needs the same rows in the browser's tree.

@@ -2,7 +2,9 @@ import type { Slot } from "../parse/outline.ts";
 import { decode, type Parser } from "../parse/source.ts";
 import { isNode, type Match, type Tree, treeOf } from "../parse/tree.ts";
 import { compileSelector, isXPath, parserFor } from "../select/selector.ts";
+import { givesNumber } from "../xpath/xpath.ts";
 import type { Page } from "./page.ts";
+import { type Lookup, metaLookup, pathLookup } from "./structured.ts";
 import type { Syntax } from "./syntax.ts";
 import type { Value } from "./value.ts";
 
@@ -27,6 +29,7 @@ function selectorFinder(selector: string, parser: Parser | undefined): Finder {
   const query = compileSelector(selector);
   const isTitle = PAGE_TITLE.test(selector);
   const isCss = !isXPath(selector);
+  const isNumber = !isCss && givesNumber(selector);
 
   function inPage(tree: Tree, enough: number): Match[] {
     // The root element costs a search of the whole page for more of its attributes.
@@ -48,22 +51,24 @@ function selectorFinder(selector: string, parser: Parser | undefined): Finder {
     find({ source }, row, enough) {
       const within = row && "tree" in row && !seesPage ? row : undefined;
       const tree = within?.tree ?? treeOf(source, { parser });
-      return (within ? inRow(tree, within.match, enough) : inPage(tree, enough)).map((match) => ({ tree, match }));
+      const matches = within ? inRow(tree, within.match, enough) : inPage(tree, enough);
+      // A number that XPath has worked out is data, and not the page's text.
+      return matches.map((match) => (isNumber ? { data: match } : { tree, match }));
     },
   };
 }
 
+/** Where some rows have such data of their own, a row that has none must not get another's. Otherwise it is the page's. */
+function lookupFinder(find: Lookup, findOwn: Lookup, parser: Parser | undefined): Finder {
+  return { find, parser, seesPage: (page, rows) => rows.every((row) => findOwn(page, row).length === 0) };
+}
+
 /** Compiles what a field selects. A bad selector throws here. */
-export function compileFinder({ selector, jsonLd, conversions }: Syntax, chosen: Parser | undefined): Finder {
+export function compileFinder({ selector, structured, meta, conversions }: Syntax, chosen: Parser | undefined): Finder {
   const parser = chosen ?? parserFor(selector);
   if (selector && selector !== ".") return selectorFinder(selector, parser);
-  if (jsonLd)
-    return {
-      // Where rows have objects of the type, one that has none must not get another's.
-      seesPage: (page, rows) => rows.every((row) => page.things(jsonLd.type, row).length === 0),
-      parser,
-      find: (page, row) => page.structured(jsonLd.type, jsonLd.path, row).map((data) => ({ data })),
-    };
+  if (structured) return lookupFinder(pathLookup(structured), pathLookup({ ...structured, path: [] }), parser);
+  if (meta) return lookupFinder(metaLookup(meta), metaLookup(meta), parser);
   return {
     seesPage: () => false,
     parser,

@@ -1,20 +1,16 @@
-import { compileCss } from "../css/css.ts";
-import { isObject, JSON_LD, type JsonLdOptions, jsonLd, ofType, thingsIn, thingsOf } from "../extract/json-ld.ts";
+import type { JsonLdOptions } from "../extract/json-ld.ts";
 import type { Resolve } from "../extract/resolve.ts";
 import { linkResolver } from "../links.ts";
 import type { Slot } from "../parse/outline.ts";
 import { headerOf, type Source } from "../parse/source.ts";
-import { textOf } from "../parse/tree.ts";
 import { select } from "../select/select.ts";
-import { follow } from "../values/json.ts";
 import { elementAround, type Value } from "./value.ts";
 
 /** What a page's fields share. Each part is worked out when a field first needs it. */
 export class Page {
   #resolve: Resolve | undefined;
   #language: string | undefined;
-  #blocks: Record<string, unknown>[] | undefined;
-  #byId: Map<unknown, unknown> | undefined;
+  #derived: Map<string, unknown> | undefined;
 
   constructor(
     readonly source: Source,
@@ -49,33 +45,10 @@ export class Page {
     return this.#language;
   }
 
-  /** The JSON-LD objects of a type in a row, or without one in the page. */
-  things(type: string, row?: Value): unknown[] {
-    this.#blocks ??= jsonLd(this.source, { onWarning: this.onDamage });
-    if (!row) return ofType(this.#blocks, type);
-    if ("data" in row) return ofType([row.data].filter(isObject), type);
-    const scripts = compileCss(JSON_LD)(row.tree, [row.match], {});
-    return ofType(
-      scripts.flatMap((script) => thingsOf(textOf(row.tree, script)) ?? []),
-      type,
-    );
-  }
-
-  /** What a path leads to from each of those. A bare `{ "@id": … }` stands for the object of that id. */
-  structured(type: string, path: string[], row?: Value): unknown[] {
-    const things = this.things(type, row);
-    const blocks = this.#blocks ?? [];
-    const expand = (value: unknown): unknown => {
-      if (!isObject(value)) return value;
-      if ("@value" in value) return value["@value"];
-      if (!("@id" in value) || !Object.keys(value).every((key) => key === "@id" || key === "@type")) return value;
-      // Of several objects with one id, the fullest is the last to be put in the map.
-      const size = (thing: object) => Object.keys(thing).length;
-      this.#byId ??= new Map(
-        [...thingsIn(blocks)].sort((a, b) => size(a) - size(b)).map((thing) => [thing["@id"], thing]),
-      );
-      return this.#byId.get(value["@id"]) ?? value;
-    };
-    return things.flatMap((thing) => follow(thing, path, expand));
+  /** Something that is made once for the page. */
+  derived<T>(key: string, make: () => T): T {
+    this.#derived ??= new Map();
+    if (!this.#derived.has(key)) this.#derived.set(key, make());
+    return this.#derived.get(key) as T;
   }
 }

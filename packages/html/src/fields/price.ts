@@ -10,13 +10,24 @@ const MARKS = new Map([
   ["ins", INSERTED],
 ]);
 const STRUCK = new Set(["del", "s", "strike"]);
+/** A whole class name, so that `no-strike` and Tailwind's `hover:line-through` do not count. */
+const STRUCK_CLASS =
+  /(?:^|\s)(?!not?-)(?:[\w-]*[-_])?(?:line-?through|strike(?:-?(?:through|out))?|striked|struck|crossed(?:-?out)?|(?:old|was|compare(?:-at)?)[-_]*price|price[-_]*(?:old|was|compare))(?:[-_]+(?:price|text))?(?!\S)/i;
+
+function isStruck(tree: Tree, slot: Slot): boolean {
+  if (STRUCK.has(slot.tag?.name ?? "")) return true;
+  // The markup rules most elements out, before a node is made for them.
+  if (!/through|str[iu]|crossed|old|was|compare/i.test(tree.markup.slice(slot.start, slot.end))) return false;
+  const { class: classes = "", style = "" } = tree.element(slot).attribs;
+  return STRUCK_CLASS.test(classes.slice(0, 1000)) || /line-through/i.test(style);
+}
 
 const hasDigit = (text: string): boolean => /\p{Nd}/u.test(text);
 const markOf = ({ tag }: Slot): string => MARKS.get(tag?.name ?? "") ?? "";
 
 /** An element's text, for reading a number. Beside an old price that is struck out, it is only the new one. */
 export function priceText(tree: Tree, element: Element): string {
-  const standing = innerTextOf(tree, element, (slot) => (STRUCK.has(slot.tag?.name ?? "") ? null : markOf(slot)));
+  const standing = innerTextOf(tree, element, (slot) => (isStruck(tree, slot) ? null : markOf(slot)));
   // Shops repeat the old price in words for screen readers, before the new one.
   const inserted = standing.slice(standing.indexOf(INSERTED) + 1);
   const text = [inserted, standing].find(hasDigit) ?? innerTextOf(tree, element, markOf);

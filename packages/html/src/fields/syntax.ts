@@ -6,11 +6,20 @@ export interface Call {
   argument: string | undefined;
 }
 
+/** `jsonld:TYPE.PATH` or `microdata:TYPE.PATH`. */
+export interface StructuredPath {
+  format: "jsonld" | "microdata";
+  type: string;
+  path: string[];
+}
+
 /** A field's selector, taken apart. */
 export interface Syntax {
-  /** CSS or XPath. If it is empty, and there is no `jsonLd`, the field reads its row or page itself. */
+  /** CSS or XPath. If it is empty, and there is no `structured` or `meta`, the field reads its row or page itself. */
   selector: string;
-  jsonLd?: { type: string; path: string[] };
+  structured?: StructuredPath;
+  /** The name in `meta:NAME`. */
+  meta?: string;
   conversions: Call[];
 }
 
@@ -22,6 +31,8 @@ const CALL = new RegExp(String.raw`::([a-z][\w-]*)(?:\((${ARGUMENT})\))?$`, "i")
 /** In `//a/child::url` and `//p/ancestor::html`, the last word is an element's name. */
 const AXIS =
   /[/(|]\s*(?:ancestor|descendant|following|preceding|attribute|child|namespace|parent|self)(?:-or-self|-sibling)?$/;
+/** `meta:not([name])` and `meta:last-of-type::attr(content)` are CSS. */
+const META = /^meta:(?!:|(?:first|last|only)-(?:child|of-type))((?:(?!::)[^()[\],>+~])*)$/i;
 
 /** `::text` and `::attr()` are part of a CSS selector, and not conversions. */
 export const isPseudoElement = (name: string): boolean => /^(?:text|attr)$/i.test(name);
@@ -36,8 +47,14 @@ export function parseField(written: string): Syntax {
     selector = selector.slice(0, found.index).trimEnd();
   }
   if (selector === "" && conversions.length === 0) throw new SyntaxError(`Invalid selector "${written}": it is empty`);
-  if (!/^jsonld:/i.test(selector)) return { selector, conversions };
-  const [type, ...path] = parsePath(selector.slice("jsonld:".length));
-  if (!type) throw new SyntaxError(`"${written}" names no type. Write it as jsonld:Product.name`);
-  return { selector: "", jsonLd: { type, path }, conversions };
+  const meta = META.exec(selector)?.[1]?.trim();
+  if (meta === "") throw new SyntaxError(`"${written}" names no <meta> element. Write it as meta:description`);
+  if (meta) return { selector: "", meta, conversions };
+  const format = /^(?:jsonld|microdata)(?=:(?!:))/i.exec(selector)?.[0].toLowerCase() as
+    | StructuredPath["format"]
+    | undefined;
+  if (!format) return { selector, conversions };
+  const [type, ...path] = parsePath(selector.slice(format.length + 1));
+  if (!type) throw new SyntaxError(`"${written}" names no type. Write it as ${format}:Product.name`);
+  return { selector: "", structured: { format, type, path }, conversions };
 }

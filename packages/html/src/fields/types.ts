@@ -4,8 +4,8 @@ import type { Selection } from "../select/select.ts";
 /** One value to take from each page. */
 export interface Field {
   /**
-   * CSS; XPath if it starts with `/`, `./` or `(`; or `jsonld:TYPE.PATH`. It may end in conversions: `::number`, `::date`,
-   * `::url`, `::file`, `::html`, `::markdown` and `::json(PATH)`.
+   * CSS; XPath if it starts with `/`, `./` or `(`; `jsonld:TYPE.PATH`; `microdata:TYPE.PATH`; or `meta:NAME`. It may end in
+   * conversions: `::number`, `::currency`, `::date`, `::url`, `::file`, `::html`, `::markdown`, `::json(PATH)` and your own.
    */
   selector: string;
   /** Takes every match, as an array. Default: false. */

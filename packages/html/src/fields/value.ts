@@ -8,9 +8,21 @@ type Found = { tree: Tree; match: Match };
 
 /**
  * A value on its way through a field: a match, or else JSON, which includes text and numbers. `from` is the value that a
- * conversion made it from.
+ * conversion made it from, and `isJson` says that the conversion read it out of JSON.
  */
-export type Value = Found | { data: unknown; from?: Value };
+export type Value = Found | { data: unknown; from?: Value; isJson?: boolean };
+
+/** Whether a value was written for programs, and not for readers: structured data, or an attribute that nobody sees. */
+export function isForMachines(value: Value): boolean {
+  if ("data" in value) return !value.from || value.isJson === true || isForMachines(value.from);
+  const { match } = value;
+  if (typeof match !== "object" || !("owner" in match)) return false;
+  const { name, owner } = match;
+  // Readers see what a text box holds.
+  if (name === "value" && owner.name === "input")
+    return /^(?:number|range|hidden|radio|checkbox)$/i.test(owner.attribs.type ?? "");
+  return !/^(?:data-)?(?:title|alt|label|placeholder|aria-label|aria-valuetext)$/.test(name);
+}
 
 /** The element that a value was read from: the match itself, an attribute's owner or a text's parent. */
 export function elementAround(value: Value): { tree: Tree; match: Element } | undefined {
@@ -33,9 +45,16 @@ export function plain(value: Value): unknown {
 export const elementOf = (value: Value): Element | undefined =>
   "match" in value && isElement(value.match) ? value.match : undefined;
 
+/** The first of these attributes that a value's element has, and that is not blank. */
+export function attributeIn(value: Value, ...names: string[]): Value | undefined {
+  if ("data" in value || !isElement(value.match)) return undefined;
+  const { tree, match: owner } = value;
+  const name = names.find((name) => owner.attribs[name]?.trim());
+  return name === undefined ? undefined : { tree, match: { owner, name, value: owner.attribs[name] as string } };
+}
+
 /** The text of a value that is one. An element gives one of these attributes, if it has it. */
 export function textIn(value: Value, ...attributes: string[]): string {
-  const { attribs } = elementOf(value) ?? {};
-  const data = attributes.map((name) => attribs?.[name]).find((text) => text?.trim()) ?? plain(value);
+  const data = plain(attributeIn(value, ...attributes) ?? value);
   return typeof data === "object" ? "" : String(data);
 }

@@ -88,7 +88,7 @@ function preformatted(tree: Tree, slot: Slot): string {
 
 /**
  * An HTML element's text as a reader sees it, trimmed. The element itself is read even if it is one that no reader sees,
- * such as a script. `prefixOf` may put text before an inline element's own, or leave the element out by giving `null`.
+ * such as a script. `prefixOf` may put text before an inline element's own, or leave any element out by giving `null`.
  */
 export function innerTextOf(tree: Tree, match: Match, prefixOf?: (slot: Slot) => string | null): string {
   if (tree.xml || !isElement(match)) return textOf(tree, match).trim();
@@ -101,9 +101,11 @@ export function innerTextOf(tree: Tree, match: Match, prefixOf?: (slot: Slot) =>
   for (let index = root.index + 1, last = tree.lastIn(root); index <= last; index++) {
     const slot = tree.at(index) as Slot;
     const name = slot.tag?.name;
+    const prefix = name && prefixOf ? prefixOf(slot) : "";
     if (name === undefined) {
       if (holdsText(slot)) index <= keepsSpaceTo ? lines.add(preformatted(tree, slot)) : lines.flow(tree.data(slot));
-    } else if (UNSEEN.has(name) || isHidden(tree, slot) || isPermalink(tree, slot)) index = slot.last;
+    } else if (prefix === null || UNSEEN.has(name) || isHidden(tree, slot) || isPermalink(tree, slot))
+      index = slot.last;
     else if (name === "br") lines.separate("\n");
     else if (name === "td" || name === "th") {
       if (previousCell && previousCell.index > (slot.parent as Slot).index) lines.separate("\t");
@@ -113,11 +115,7 @@ export function innerTextOf(tree: Tree, match: Match, prefixOf?: (slot: Slot) =>
       lines.breakBy(newlines);
       blocks.push([slot, newlines]);
       if (KEEPS_SPACE.has(name)) keepsSpaceTo = Math.max(keepsSpaceTo, slot.last);
-    } else if (prefixOf) {
-      const prefix = prefixOf(slot);
-      if (prefix === null) index = slot.last;
-      else lines.add(prefix);
-    }
+    } else lines.add(prefix);
     while (blocks.at(-1)?.[0].last === index) lines.breakBy(blocks.pop()?.[1] ?? 0);
   }
   return lines.text.trim();

@@ -1,5 +1,5 @@
 import lazy from "#lazy";
-import { isObject } from "../extract/json-ld.ts";
+import { isObject } from "../extract/things.ts";
 
 /** Strings, comments and brackets: all that must be told apart to find where a JavaScript literal ends. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[[\]{}]/gs;
@@ -23,17 +23,26 @@ function attempt(read: () => unknown): unknown {
   }
 }
 
-const parse = (json: string): unknown => attempt(() => JSON.parse(json));
+/** Puts quotes around each integer that a JavaScript number cannot hold, such as a long id. */
+function quoteLongIntegers(json: string): string {
+  if (!/[:,[\s-]\d{16}|^\d{16}/.test(json)) return json;
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/gs, (token) =>
+    /^-?[1-9]\d{15,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+  );
+}
+
+/** The value of some JSON, or `undefined` if it is not JSON. An integer past 2^53 keeps its digits, as a string. */
+export const parseJson = (json: string): unknown => attempt(() => JSON.parse(quoteLongIntegers(json)));
 /** Also takes JavaScript's bare keys, single quotes, comments and `undefined`. */
 const parseLiteral = (literal: string): unknown =>
-  parse(literal) ?? attempt(() => JSON.parse(lazy.jsonrepair().jsonrepair(literal)));
+  parseJson(literal) ?? attempt(() => parseJson(lazy.jsonrepair().jsonrepair(literal)));
 
 /** The text in a JavaScript string, whose escapes are more than JSON's. */
 function unquote(literal: string): string {
   const inner = literal
     .slice(1, -1)
     .replace(/\\x|\\.|"/gs, (found) => ({ "\\x": "\\u00", "\\'": "'", '"': '\\"' })[found] ?? found);
-  return String(parse(`"${inner}"`));
+  return String(parseJson(`"${inner}"`));
 }
 
 /**
@@ -41,14 +50,14 @@ function unquote(literal: string): string {
  * `window.state = {…}` and `JSON.parse("…")`. Nothing is run.
  */
 export function* jsonIn(text: string): Generator<unknown> {
-  const whole = parse(text);
+  const whole = parseJson(text);
   if (whole !== undefined) return yield whole;
   const starts = /(?:^|<!--|[=,]|(?<!\))\()\s*(?=[[{])|(JSON\.parse\(\s*)(?=["'])/g;
   for (let found = starts.exec(text); found; found = starts.exec(text)) {
     const end = endOfLiteral(text, starts.lastIndex);
     if (end === undefined) return;
     const literal = text.slice(starts.lastIndex, end);
-    const value = found[1] ? parse(unquote(literal)) : parseLiteral(literal);
+    const value = found[1] ? parseJson(unquote(literal)) : parseLiteral(literal);
     if (value !== undefined) yield value;
     starts.lastIndex = end;
   }

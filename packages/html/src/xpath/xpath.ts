@@ -1,4 +1,4 @@
-import type { Match, Tree } from "../parse/tree.ts";
+import { type Match, type Tree, treeOf } from "../parse/tree.ts";
 import { explained, type Query, type XPathOptions } from "../select/query.ts";
 import { compileIn } from "./compile.ts";
 import { fromMatch, toMatch, type XPathNode } from "./nodes.ts";
@@ -59,3 +59,7 @@ const queries = new Map<string, Query>();
 export function compileXPath(expression: string): Query {
   return remember(queries, REMEMBERED_EXPRESSIONS, expression, () => compile(expression));
 }
+
+/** Whether a valid expression gives a number, as `count(//a)` does. */
+export const givesNumber = (expression: string): boolean =>
+  compileIn({ tree: treeOf({ body: "" }) }, parseXPath(expression)).type === "number";
