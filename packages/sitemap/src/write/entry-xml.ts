@@ -48,7 +48,14 @@ function absolute(written: string | URL, base: string): string {
   if (url?.protocol !== "http:" && url?.protocol !== "https:")
     throw new TypeError(`"${written}" is no http or https URL`);
   if (url.username || url.password) url.username = url.password = "";
-  return url.href;
+  return asUri(url.href);
+}
+
+/** The protocol asks for RFC 3986, which forbids some characters that browsers leave in a URL, and a stray `%`. */
+export function asUri(href: string): string {
+  // From the path on, since an IPv6 host needs its brackets.
+  const path = href.indexOf("/", "https://".length);
+  return href.slice(0, path) + href.slice(path).replace(/[[\]|^{}`\\]|%(?![\da-f]{2})/gi, encodeURIComponent);
 }
 
 function w3cDate(given: string | Date | undefined): string | undefined {

@@ -128,3 +128,13 @@ test.each([
 test("it needs to know where it will be served", async () => {
   await expect(writeSitemaps([], scratch(), { baseUrl: "site.test" })).rejects.toThrow(/baseUrl/);
 });
+
+test("characters that RFC 3986 forbids are percent-encoded, except in an IPv6 host", async () => {
+  const dir = scratch();
+  const entry = { loc: "/a[1]|^/100%?f[0]={x}`\\&ok=%5B", images: [{ loc: "/a|b.png" }] };
+  await writeSitemaps([entry], dir, { baseUrl: "http://[::1]/" });
+  expect(textsIn(textOf(dir), "*", "loc")).toEqual([
+    "http://[::1]/a%5B1%5D%7C%5E/100%25?f%5B0%5D=%7Bx%7D%60%5C&ok=%5B",
+    "http://[::1]/a%7Cb.png",
+  ]);
+});

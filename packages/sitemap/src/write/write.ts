@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { MAX_ENTRIES } from "../protocol.ts";
-import { type EntryToWrite, entryXml, escapeXml, NAMESPACES } from "./entry-xml.ts";
+import { asUri, type EntryToWrite, entryXml, escapeXml, NAMESPACES } from "./entry-xml.ts";
 
 /** The options of `writeSitemaps`. */
 export interface WriteSitemapsOptions {
@@ -138,7 +138,7 @@ async function writeIndex(names: string[], dir: string, base: string, gzip = fal
     await pipeline(createReadStream(path), createGzip(), createWriteStream(`${path}.gz`));
   }
   const parts = names.map((name) => (gzip ? `${name}.gz` : name));
-  const lines = parts.map((name) => `<sitemap><loc>${escapeXml(base + name)}</loc></sitemap>\n`).join("");
+  const lines = parts.map((name) => `<sitemap><loc>${escapeXml(asUri(base + name))}</loc></sitemap>\n`).join("");
   await writeFile(
     join(dir, MAIN_FILE),
     `${DECLARATION}<sitemapindex xmlns="${NAMESPACES.xmlns}">\n${lines}</sitemapindex>\n`,
