@@ -21,6 +21,10 @@ declare module "@crawl/core" {
     /** How many pages in a row named the next as canonical, to lead here. */
     canonicalHops?: number;
   }
+  interface SkipMeaning {
+    /** Fetching the link would do something, such as sign out or edit, so no page is missed by leaving it. */
+    acts?: boolean;
+  }
   interface Events<Item> {
     /** At the end of a run: the largest groups of linked URLs that differ only in numbers or query values. */
     patterns: { largest: PatternSize[] };

@@ -3,6 +3,7 @@ import { store } from "@crawl/store";
 import { crawlWith } from "../../../../test/engine.ts";
 import { html, pathsOf, redirectTo, scratch, serve, times } from "../../../../test/support.ts";
 import { guards, linkRules } from "../plugin.ts";
+import { acts } from "./actions.ts";
 import { paramStripper } from "./params.ts";
 import { PatternCounts, patternOf, regExpOf } from "./pattern-counts.ts";
 import { signsOut } from "./sign-out.ts";
@@ -49,6 +50,31 @@ test("a link that signs out is told from one that talks about it", () => {
   const labelled = ["/exit", "/logoutUser", "/help/7", "/why-logout-fails", "/doku.php?id=help:logout"];
   expect(labelled.filter((path) => signsOut(SITE + path, " Sign out\n"))).toEqual(["/exit", "/logoutUser"]);
   expect(signsOut(`${SITE}/7`, "How to sign out")).toBe(false);
+});
+
+test("a link that acts is told from one that shows something", () => {
+  const acting = `/doku.php?id=tea&do=edit /doku.php?do=revert&rev=1 /index.php?title=Tea&action=edit&redlink=1
+    /?title=Tea&veaction=edit /?action=watch /shop/?add-to-cart=12 /?add_to_wishlist=3 /cart/?remove_item=9f /posts/5/edit
+    /checkout/cart/add/product/7/ /?route=checkout/cart/add /?task=article.edit /deletePost.php?id=1 /basket/AddToBasket.aspx
+    /wiki/Tea/edit /?delete=4 /posting.php?mode=delete /questions/7/upvote`.split(/\s+/);
+  const showing =
+    `/doku.php?id=edit /doku.php?id=tea&do=revisions /?action=history /credits /editions/2 /editor /address
+    /docs/delete /help/how-to-edit /watch?v=1 /search?q=delete /login?next=/edit /?edit=0 /?orderby=price /cart
+    /add-a-little-milk /?sort=votes`.split(/\s+/);
+  expect([...acting, ...showing].filter((path) => acts(SITE + path, ""))).toEqual(acting);
+  const labels = ["Add to basket", " Edit this page\n", "Delete", "How to delete a page", "Editorial"];
+  expect(labels.filter((label) => acts(`${SITE}/7`, label))).toEqual(labels.slice(0, 3));
+});
+
+test("a link that acts is skipped only if it is nofollow, and one that signs out always", async () => {
+  const nofollow = ["/?do=edit", "/?do=revisions"].map((to) => `<a rel="nofollow" href="${to}">x</a>`).join("");
+  const site = await serve({ "/": html("Home", "/tools/edit", "/logout") + nofollow, "*": "" });
+  const { paths, skips } = await crawl(site.origin);
+  expect(paths).toEqual(["/", "/?do=revisions", "/tools/edit"]);
+  expect(skips).toMatchObject([
+    { reason: "logout", acts: true },
+    { reason: "action", acts: true },
+  ]);
 });
 
 test("the expression that is offered for a pattern takes its URLs and no others", () => {

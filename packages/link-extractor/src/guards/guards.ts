@@ -20,9 +20,9 @@ const refuse = (message: string): never => {
 };
 
 /**
- * Keeps links from repeating pages, running on for ever or signing the crawler out. Tracking parameters and session
- * ids make no new page, and other links are skipped as `trap`, `logout` or `pattern`. It judges only links that rules
- * found, never start URLs or sitemap entries.
+ * Keeps links from repeating pages, running on for ever, signing the crawler out or changing the site. Tracking
+ * parameters and session ids make no new page, and other links are skipped as `trap`, `logout`, `action` or `pattern`.
+ * It judges only links that rules found, never start URLs or sitemap entries.
  *
  * ```ts
  * engine.use(linkRules({ rules })).use(guards({ ignoreParams: ["sort", "filter_*"], maxPerPattern: 500 }));
@@ -38,7 +38,7 @@ export function guards({ ignoreParams = [], maxPerPattern, ...others }: GuardOpt
   return {
     name: "guards",
     stage: "guard",
-    skipReasons: { pattern: { limit: "max-per-pattern" } },
+    skipReasons: { pattern: { limit: "max-per-pattern" }, logout: { acts: true }, action: { acts: true } },
     async setup(context) {
       const { storage, resumed, shared, logger } = context;
       if (shared && maxPerPattern !== undefined)

@@ -1,4 +1,5 @@
 import type { Context, Fetched, Next, Page, Request, Skip } from "@crawl/core";
+import { acts } from "./actions.ts";
 import type { PatternWatch } from "./patterns.ts";
 import { isWikiArticle, signsOut } from "./sign-out.ts";
 import { echoingFolder, repeatsItself } from "./traps.ts";
@@ -36,6 +37,7 @@ export class Judge {
       !isWikiArticle(url, page?.foundLinks?.followable ?? [])
     )
       return { skip: "logout" };
+    if (meta.link?.nofollow && acts(url, text)) return { skip: "action" };
     if (repeatsItself(url) || (page && this.#isEcho(url, page))) return { skip: "trap" };
     // A request with a key of its own may have a fragment, and is never de-duplicated by its URL.
     const sameAs = request.key === undefined ? this.#strip(request.sameAs ?? url) : url;
