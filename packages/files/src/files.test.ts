@@ -51,7 +51,8 @@ test("another origin gets neither credentials nor cookies", async () => {
   const site = await serve({ "/": { headers: { "set-cookie": "id=1" }, body: `["${cdn.origin}/a.png", "/b.png"]` } });
   await crawl(site.origin);
   const sent = ([{ headers }]) => [headers.authorization, headers.cookie];
-  expect([sent(cdn.hitsOn("/a.png")), sent(site.hitsOn("/b.png"))]).toEqual([
+  expect([sent(cdn.hitsOn("/robots.txt")), sent(cdn.hitsOn("/a.png")), sent(site.hitsOn("/b.png"))]).toEqual([
+    [undefined, undefined],
     [undefined, undefined],
     ["made up", "id=1"],
   ]);

@@ -10,11 +10,14 @@ export type Download =
   /** There may be rules, so nothing may be fetched. */
   | { outcome: "unreachable"; cause: string; code?: string; retryable: boolean; retryAfterMs: number };
 
-/** Fetches a robots.txt once. Throws only if the crawl is being abandoned. */
-export async function download(url: string, maxBytes: number, context: Context): Promise<Download> {
+/**
+ * Fetches a robots.txt once. Throws only if the crawl is being abandoned. If it is needed for a `resource`, it is asked
+ * for as one, so that another origin gets none of the crawl's cookies.
+ */
+export async function download(url: string, maxBytes: number, context: Context, resource?: boolean): Promise<Download> {
   try {
     // The extra byte tells a file that was cut from one that just fits.
-    const response = await context.fetch({ url, maxBytes: maxBytes + 1, truncate: true });
+    const response = await context.fetch({ url, resource, maxBytes: maxBytes + 1, truncate: true });
     const { status, headers } = response;
     if (status < 300) return { outcome: "found", response };
     if (status < 500 && status !== 429) return { outcome: "unavailable", response };

@@ -29,7 +29,8 @@ export function createGuard(settings: Settings, context: Context): Guard {
       const url = new URL(request.url);
       const origin = originOf(url);
       const delayBefore = origin.delayMs;
-      const loaded = Date.now() >= origin.knowledge.until ? await origin.load() : undefined;
+      const loaded =
+        Date.now() >= origin.knowledge.until ? await origin.load(isForeignResource(request, url)) : undefined;
 
       const { knowledge } = origin;
       if (knowledge.state === "failed")
@@ -58,6 +59,10 @@ export function createGuard(settings: Settings, context: Context): Guard {
     },
   };
 }
+
+/** Whether it is for a file or a link on another origin than the page that named it. */
+const isForeignResource = ({ resource, from = "" }: Request, { origin }: URL): boolean =>
+  resource === true && URL.parse(from)?.origin !== origin;
 
 function asksForRobots({ method = "GET" }: Request, { pathname, search }: URL): boolean {
   return pathname === "/robots.txt" && !search && method.toUpperCase() === "GET";

@@ -45,15 +45,15 @@ export class Origin {
   }
 
   /** Renews `knowledge`, by one request for all who ask meanwhile. Gives the response if it settled the matter. */
-  load(): Promise<Response | undefined> {
-    this.#loading ??= this.#load().finally(() => {
+  load(resource: boolean): Promise<Response | undefined> {
+    this.#loading ??= this.#load(resource).finally(() => {
       this.#loading = undefined;
     });
     return this.#loading;
   }
 
-  async #load(): Promise<Response | undefined> {
-    const result = await download(this.#url, this.#settings.maxBytes, this.#context);
+  async #load(resource: boolean): Promise<Response | undefined> {
+    const result = await download(this.#url, this.#settings.maxBytes, this.#context, resource);
     if (result.outcome === "unreachable") {
       this.knowledge = this.#afterFailure(result);
       return undefined;

@@ -141,7 +141,7 @@ function discard(outcome: Outcome): void {
   if ("fetched" in outcome && "status" in outcome.fetched) outcome.fetched.stream?.cancel();
 }
 
-function probeOf({ url }: KnownGood, { session, proxy }: Request): RequestInit {
+function probeOf({ url }: KnownGood, { session, proxy, resource }: Request): RequestInit {
   const briefly = { maxBytes: PROBE_BYTES, truncate: true, handleStatuses: REDIRECTS };
-  return { url, session, proxy, cache: false, headers: { "cache-control": "no-cache" }, ...briefly };
+  return { url, session, proxy, resource, cache: false, headers: { "cache-control": "no-cache" }, ...briefly };
 }
