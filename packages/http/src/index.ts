@@ -18,6 +18,17 @@ declare module "@crawl/core" {
     /** Leaves a gzip file, such as a `.tar.gz`, compressed if it is sent with `Content-Encoding: gzip`. Default: false. */
     keepArchive?: boolean;
   }
+  interface Response {
+    /** For a plugin that answers with a redirect: options for the next request, such as a method and a body. JSON. */
+    hop?: RequestOptions;
+  }
+  interface Events<Item> {
+    /**
+     * Send it to put Set-Cookie `lines` in a session's jar, as if `url` had answered with them. `waitFor` is given a
+     * promise that settles once they are stored.
+     */
+    setCookies: { url: string; lines: string[]; session?: string; waitFor: (stored: Promise<void>) => void };
+  }
 }
 
 export interface HttpOptions

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { politeness, scope } from "@crawl/core";
 import { crawlWith } from "../../../test/engine.ts";
-import { html, pathsOf, redirectTo, serve } from "../../../test/support.ts";
+import { html, pathsOf, redirectTo, scratch, serve } from "../../../test/support.ts";
 
 test("a page has its chain, and is handled once however many chains end on it", async () => {
   const site = await serve({
@@ -124,4 +124,17 @@ test.each([
   const start = { url: `${from}://shop.test/a`, from: `${from}://shop.test/`, headers: { cookie: "a=1" } };
   await crawlWith(start, { plugins: { name: "no-network", stage: "cache", fetch } });
   expect(sent[1]).toEqual(expected);
+});
+
+const HOP = { method: "POST", body: "a=1" };
+test.each([
+  ["hop", { hop: HOP, headers: { location: "/sent" } }],
+  ["the header :hop", { headers: { location: "/sent", ":hop": JSON.stringify(HOP) } }],
+])("a plugin's redirect gives options for the next request in %s, and the cache keeps them", async (_, answer) => {
+  const [site, cacheDir] = [await serve({ "/sent": { status: 404 } }), scratch()];
+  const fetch = async (request, next) =>
+    request.redirects ? next(request) : { url: request.url, status: 302, body: new Uint8Array(), ...answer };
+  await crawlWith(site.origin, { cacheDir, plugins: [{ name: "form", stage: "render", fetch }] });
+  await crawlWith(site.origin, { cacheDir });
+  expect(site.hits.map(({ method, path }) => `${method} ${path}`)).toEqual(["POST /sent", "POST /sent"]);
 });

@@ -1,4 +1,4 @@
-import type { Extension, Request, Response } from "@crawl/core";
+import type { Extension, Request, RequestOptions, Response } from "@crawl/core";
 import { checkAtLeast, refusal } from "./errors.ts";
 import { mayHaveMetaRefresh, parseRefresh, targetOf } from "./refresh/refresh.ts";
 import { isCredential, isTrusted } from "./trust.ts";
@@ -78,9 +78,9 @@ function hop(request: Request, status: number, here: URL, target: URL): Request 
   };
 }
 
-/** A plugin that answers with a redirect may give options for the hop, as JSON, in a header that no server can send. */
-function amended(next: Request, { headers }: Response): Request {
-  if (headers[":hop"] === undefined) return next;
-  const options: Partial<Request> = JSON.parse(headers[":hop"]);
+/** Adds the options that a plugin gave for the hop. Older plugins and cache entries have them in the header `:hop`. */
+function amended(next: Request, { hop, headers }: Response): Request {
+  const options: RequestOptions | undefined = hop ?? (headers[":hop"] ? JSON.parse(headers[":hop"]) : undefined);
+  if (!options) return next;
   return { ...next, ...options, headers: { ...next.headers, ...options.headers } };
 }

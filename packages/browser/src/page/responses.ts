@@ -30,15 +30,20 @@ export function rendered(document: Response, markup: string, maxBytes: number, t
 
 /**
  * A page's own navigation as a redirect, so that it meets the guards. What a redirect cannot say, such as a form's
- * fields, goes in the header `:hop`: no server can send that name, and a cache keeps it.
+ * fields, goes in `hop`, which `@crawl/http` applies to the next request.
  */
-export function redirection(document: Response, request: Request, asked: Asked, hasActed: boolean): Response {
+export function redirection(
+  document: Response,
+  request: Request,
+  asked: Asked,
+  hasActed: boolean,
+): Response & { hop: RequestOptions } {
   // Without a fragment of its own, the target would inherit the route.
   const location = asked.url + (asked.urlFragment ?? (routeOf(request.url) ? "#" : ""));
   const hop: RequestOptions = asked.method === "POST" ? posted(asked) : {};
   if (hasActed) hop.render = { ...(typeof request.render === "object" && request.render), action: "" };
-  const headers = { ...unframed(document.headers), location, ":hop": JSON.stringify(hop) };
-  return { ...document, status: 302, headers, body: new Uint8Array() };
+  const headers = { ...unframed(document.headers), location };
+  return { ...document, status: 302, headers, hop, body: new Uint8Array() };
 }
 
 function posted(asked: Asked): RequestOptions {

@@ -26,14 +26,16 @@ export function cache(dir: string, usualMaxBytes = MAX_BYTES): Extension {
 
           const response = await next(request);
           if (!("status" in response) || !isWorthKeeping(request, response)) return response;
-          const { url, status, headers, body, stream } = response;
+          const { url, status, headers, hop, body, stream } = response;
           const isRead = stream !== undefined && status < 300;
           const partial = !isRead && body.length === 0 && isUnwanted(request, response);
           // Nobody reads the stream of an error, so nothing of it is kept.
           const limit = stream && !isRead ? 0 : request.truncate ? maxBytes : undefined;
           const write = (): EntryWriter =>
-            new EntryWriter(path, { url, status, headers, partial, limit, keepArchive: request.keepArchive }, (error) =>
-              context.logger.warn(`${url} was not cached: ${error.message}`),
+            new EntryWriter(
+              path,
+              { url, status, headers, hop, partial, limit, keepArchive: request.keepArchive },
+              (error) => context.logger.warn(`${url} was not cached: ${error.message}`),
             );
           if (isRead) return { ...response, stream: { ...stream, [Symbol.asyncIterator]: () => tee(stream, write()) } };
           const writer = write();
@@ -61,7 +63,7 @@ function serves(entry: Entry, request: Request, maxBytes: number): boolean {
 }
 
 async function replay(entry: Entry, request: Request, maxBytes: number, budget: Budget): Promise<Response> {
-  const head = { url: request.url, status: entry.status, headers: entry.headers };
+  const head = { url: request.url, status: entry.status, headers: entry.headers, ...(entry.hop && { hop: entry.hop }) };
   if (request.stream) {
     const stream = { [Symbol.asyncIterator]: () => entry.read(maxBytes)[Symbol.asyncIterator](), cancel() {} };
     return { ...head, body: new Uint8Array(), stream };

@@ -7,7 +7,7 @@ import type { Response } from "@crawl/core";
 // An entry is one file: a line of JSON, then the decompressed body.
 const FORMAT = 1;
 
-export interface Head extends Pick<Response, "url" | "status" | "headers"> {
+export interface Head extends Pick<Response, "url" | "status" | "headers" | "hop"> {
   /** The body may have been left unread, so it serves only a request that asks for no more. */
   partial: boolean;
   /** The size at which the request had a longer body cut. Older entries lack it. */

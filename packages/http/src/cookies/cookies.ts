@@ -22,7 +22,10 @@ export function cookies(file: string | undefined): Extension {
       }
 
       return {
-        on: { seed: ({ url }) => seeds.add({ url }) },
+        on: {
+          seed: ({ url }) => seeds.add({ url }),
+          setCookies: ({ url, session = "", lines, waitFor }) => waitFor(jars.accept(url, session, lines)),
+        },
         afterCrawl() {
           if (jars.isFileUnused)
             context.logger.warn(`The cookie file ${file} has no cookie for the hosts that were asked.`);
