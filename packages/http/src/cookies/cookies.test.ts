@@ -49,3 +49,26 @@ test("a file on another origin gets none of the session's cookies", async () => 
   await crawlWith(site.origin, { handlers: { parse: (page) => page.follow(files) } });
   expect([site, other].map(({ hitsOn }) => hitsOn("/file")[0].headers.cookie)).toEqual(["a=1", undefined]);
 });
+
+test.each([
+  ["/", "a=1; Path=/caf%C3%A9", "/caf%C3%A9/x", true],
+  ["/", "a=1; Path=/caf%c3%a9", "/caf%C3%A9/%E9", true],
+  ["/", "a=1; Path=/my%20shop", "/my%20shop", true],
+  ["/", "a=1; Path=/100%25", "/100%25/x", true],
+  ["/", "a=1; Path=/%E9", "/%E9/x", true],
+  ["/caf%C3%A9/", "a=1", "/caf%C3%A9/x", true],
+  ["/", "a=1; Path=/a%2Fb", "/a/b", false],
+  ["/", "a=1; Path=/%2541", "/A", false],
+])("a cookie that %s sets as %s goes to %s: %s", async (start, cookie, path, isSent) => {
+  const site = await serve({ [start]: { headers: { "set-cookie": cookie }, body: html("", path) }, "*": "" });
+  await crawlWith(site.origin + start);
+  expect(site.hitsOn(path)[0].headers.cookie).toBe(isSent ? "a=1" : undefined);
+});
+
+test("a plugin can put cookies in the jar", async () => {
+  const site = await serve({ "/": "" });
+  const beforeCrawl = ({ emit }) =>
+    new Promise((waitFor) => emit("setCookies", { url: site.origin, lines: ["a=1", "b=2"], waitFor }));
+  await crawlWith(site.origin, { plugins: [{ name: "given", beforeCrawl }] });
+  expect(site.hits[0].headers.cookie).toBe("a=1; b=2");
+});

@@ -14,18 +14,19 @@ export class Jar {
   restore(stored: readonly SerializedCookie[]): void {
     for (const cookie of stored.flatMap((json) => Cookie.fromJSON(json) ?? [])) {
       fixExpiry(cookie, cookie.lastAccessed);
+      cookie.path &&= plainPath(cookie.path);
       void this.#store.putCookie(cookie);
     }
     this.#trim();
   }
 
   accept(cookies: Cookie[], url: string): void {
-    for (const cookie of cookies) this.#rules.setCookieSync(cookie, url, { ignoreError: true });
+    for (const cookie of cookies) this.#rules.setCookieSync(cookie, forMatching(url), { ignoreError: true });
     this.#trim();
   }
 
   cookiesFor(url: string): Cookie[] {
-    return this.#rules.getCookiesSync(url);
+    return this.#rules.getCookiesSync(forMatching(url));
   }
 
   serialize(): SerializedCookie[] {
@@ -64,6 +65,7 @@ export function parseLines(lines: string[], host: string): Map<string, Cookie[]>
     if (!cookie || cookie.key.length + cookie.value.length > MAX_COOKIE_BYTES) continue;
     const domain = cookie.cdomain() || host;
     fixExpiry(cookie, new Date());
+    cookie.path &&= plainPath(cookie.path);
     if (!byDomain.get(domain)?.push(cookie)) byDomain.set(domain, [cookie]);
   }
   return byDomain;
@@ -81,4 +83,21 @@ function fixExpiry(cookie: Cookie, received: Cookie["lastAccessed"]): void {
   const seconds = Math.min(Number(cookie.maxAge), MAX_AGE_SECONDS);
   cookie.expires = new Date(seconds > 0 ? (Number(received) || Date.now()) + seconds * 1000 : 0);
   cookie.maxAge = null;
+}
+
+/** One spelling for a cookie's path and a request's. It leaves `%25` alone, so that a stored path is not decoded twice. */
+const plainPath = (path: string): string =>
+  path.replace(/(?:%(?!25)[\da-f]{2})+/gi, (escapes) => {
+    try {
+      return decodeURI(escapes);
+    } catch {
+      return escapes.toUpperCase();
+    }
+  });
+
+/** tough-cookie decodes a request's path but not a cookie's. This gives it a URL that decodes to `plainPath`. */
+function forMatching(href: string): string {
+  if (!href.includes("%")) return href;
+  const { origin, pathname } = new URL(href);
+  return origin + encodeURI(plainPath(pathname));
 }
