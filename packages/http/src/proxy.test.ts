@@ -90,3 +90,11 @@ test("a proxy may itself speak TLS", async () => {
 test("a proxy that is no URL is refused, without its password", () => {
   expect(() => http({ proxy: "socks4://ann:made/up@host:1" })).toThrow('"socks4://host:1" is not a proxy');
 });
+
+test("a proxy that cannot be reached fails with a code of its own", async () => {
+  const closed = createServer();
+  const proxy = `http://127.0.0.1:${await listen(closed)}`;
+  closed.close();
+  const { failures } = await crawlWith((await serve({})).origin, { proxy, retries: 0 });
+  expect(failures).toMatchObject([{ error: { code: "EPROXY" }, reason: expect.stringMatching(/proxy .* refused/) }]);
+});

@@ -18,7 +18,7 @@ export const PROBED = "audit:probed";
 export const FAILED = "audit:failed";
 
 /** Errors that say nothing about the method. */
-const UNREACHABLE = /^(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED)$|CERT|TLS|SSL/;
+const UNREACHABLE = /^(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|EPROXY|CRAWL_BAD_PROXY)$|CERT|TLS|SSL/;
 
 export function checkRequest(url: string, as: CheckAs): RequestInit {
   return {

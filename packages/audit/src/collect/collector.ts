@@ -116,9 +116,9 @@ export class Collector {
   }
 
   /** A page that is not to be crawled, for its depth or for where it redirects to, is still checked. */
-  skipped({ url, reason, request }: Events["skip"]): void {
+  skipped({ url, reason, request, acts }: Events["skip"] & { acts?: boolean }): void {
     const { records, urls } = this.collected;
-    if (reason === "logout") records.set("logout", urls.idOf(url), true);
+    if (acts) records.set("logout", urls.idOf(url), true);
     if (!request) return;
     this.visits.skipped(request, url, reason);
     const isWanted = reason === "depth" || reason === "filtered" || (reason === "offsite" && this.#external);

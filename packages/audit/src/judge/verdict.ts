@@ -45,7 +45,7 @@ export function verdictOf(graph: Graph, id: number): Verdict | undefined {
   if (code === "CRAWL_TOO_MANY_REDIRECTS") return redirectVerdict(pathOf(graph, outcome));
   if (code === "ENOTFOUND" && graph.seemsOffline)
     return { is: "unverified", detail: "No other host's name was found either, so the network may be down" };
-  const dead = reason.includes("the proxy") ? undefined : DEAD[code];
+  const dead = DEAD[code];
   if (dead)
     return { is: "broken", detail: outcome.hops ? `${dead}, after a redirect to ${graph.urls.at(outcome.end)}` : dead };
   const isBroken = code === "CRAWL_BAD_REDIRECT" || isBrokenStatus(outcome.status ?? 0, graph.isOwn(outcome.end));

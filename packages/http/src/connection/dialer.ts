@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import type { ConnectionOptions, TLSSocket } from "node:tls";
-import { abandoned, codeOf, cutShort, httpError } from "../errors.ts";
+import { abandoned, cutShort, httpError } from "../errors.ts";
 import type { Connection } from "../protocol/connection.ts";
 import { hostOf, portOf } from "../url.ts";
 import type { PrivateGuard } from "./private-guard.ts";
@@ -9,7 +9,7 @@ import { race } from "./race.ts";
 import { Resolver } from "./resolver.ts";
 import type { Route } from "./route.ts";
 import type { Securer } from "./securer.ts";
-import { proxyHeaders, tunnel } from "./tunnel.ts";
+import { proxyHeaders, tunnel, unreachable } from "./tunnel.ts";
 
 export interface DialSettings {
   timeoutMs: number;
@@ -44,7 +44,9 @@ export class Dialer {
 
   async dial(route: Route): Promise<Dialled> {
     const { url, proxy } = route;
-    const addresses = await (proxy ? this.#proxyResolver.resolve(hostOf(proxy)) : this.#guard.addressesOf(hostOf(url)));
+    const addresses = await (proxy
+      ? this.#proxyResolver.resolve(hostOf(proxy)).catch((error: Error) => Promise.reject(unreachable(proxy, error)))
+      : this.#guard.addressesOf(hostOf(url)));
     const securer = url.protocol === "https:" || proxy?.protocol === "https:" ? await this.#loadSecurer() : undefined;
     const began = performance.now();
     const dialling = new AbortController();
@@ -57,11 +59,11 @@ export class Dialer {
     signal.addEventListener("abort", () => socket?.destroy(signal.reason));
     try {
       socket = await race(addresses, portOf(proxy ?? url), signal).catch((error: Error) => {
-        throw proxy ? httpError(codeOf(error), `to the proxy ${proxy.host}: ${error.message}`, error) : error;
+        throw proxy ? unreachable(proxy, error) : error;
       });
       if (securer && proxy?.protocol === "https:") {
         socket = securer.secure(socket, proxy, false);
-        await once(socket, "secureConnect");
+        await once(socket, "secureConnect").catch((error: Error) => Promise.reject(unreachable(proxy, error)));
       }
       if (proxy && !route.isForwarded) await tunnel(socket, proxy, url);
       if (securer && url.protocol === "https:") {

@@ -3,6 +3,8 @@ import { type IncomingMessage, request } from "node:http";
 import type { Socket } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { httpError } from "../errors.ts";
+import { isNoAnswer } from "../outage/signs.ts";
+import { explain } from "../transport/causes.ts";
 import { basicOf } from "../trust.ts";
 import { hostOf, portOf } from "../url.ts";
 
@@ -13,6 +15,13 @@ export function proxyHeaders(proxy: URL): Record<string, string> {
 
 export const proxyRefusal = (proxy: URL, detail: string): Error =>
   httpError("EPROXY", `The proxy refused the request (${proxy.host}: ${detail})`);
+
+/** A failure to reach the proxy gets a code of its own, so that nobody takes it for a fault of the site. */
+export function unreachable(proxy: URL, error: Error): Error {
+  const message = `Cannot connect to the proxy ${proxy.host}: ${(explain(error) as Error).message}`;
+  // Only a network error may pass. A certificate that is refused, for one, would be refused again.
+  return httpError(isNoAnswer(error) ? "EPROXY" : "CRAWL_BAD_PROXY", message, error);
+}
 
 /** Asks the proxy at the other end of `socket` to join it to `target`. The proxy resolves the name, so none leaks. */
 export async function tunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
