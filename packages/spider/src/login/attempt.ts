@@ -1,14 +1,17 @@
 import { randomUUID } from "node:crypto";
 import type { Context, RequestInit, Response } from "@crawl/core";
-import { formFor, hasForm, loginFormsOf, requestFor } from "./form.ts";
+import type { Selection } from "@crawl/html";
+import { formFor, hasForm, type LoginForm, loginFormsOf, requestFor } from "./form.ts";
+import { type NameStep, nameStepOf } from "./name-step.ts";
 import type { LoginFields, LoginSession } from "./options.ts";
-import { refusalOf } from "./refusal.ts";
+import { refusalOf, whyNoPassword } from "./refusal.ts";
 import { fromEnvironment } from "./script.ts";
 import type { Exchange, LoginTraffic } from "./traffic.ts";
 
 type Hops = Exchange["hops"];
 
 const withoutQuery = (url: string): string => url.replace(/[?#].*/, "");
+const withoutWww = (host: string): string => host.replace(/^www\./, "");
 
 /** One try at signing in. */
 export class Attempt {
@@ -47,10 +50,11 @@ export class Attempt {
   /** Copies the cookies that a worker's own jar was given into the shared one. */
   async handOver(): Promise<void> {
     for (const { request, response } of this.#ownSession ? this.#hops : []) {
-      const [meta, cookies] = [{}, response.headers["set-cookie"]];
-      if (!cookies || request.session !== this.#ownSession) continue;
-      this.#traffic.handovers.set(meta, cookies);
-      await this.#context.fetch({ url: request.url, meta });
+      const lines = response.headers["set-cookie"]?.split("\n");
+      if (!lines || request.session !== this.#ownSession) continue;
+      const storing: Promise<void>[] = [];
+      this.#context.emit("setCookies", { url: request.url, lines, waitFor: (stored) => storing.push(stored) });
+      await Promise.all(storing);
     }
   }
 
@@ -76,17 +80,54 @@ export class Attempt {
   }
 
   async #submit(url: string, fields: LoginFields): Promise<Response> {
-    const { page: before, hops: loading } = await this.#fetch({ url });
-    const forms = loginFormsOf(before);
+    const { page, hops } = await this.#fetch({ url });
+    const site = hops[0]?.request.url ?? page.url;
+    const forms = loginFormsOf(page);
     const form = formFor(forms, fields);
-    if (!form) return this.#withoutForm(before, loading, forms[0]?.names);
+    if (form) return this.#sendPassword(site, page, form, fields);
+    // Someone who is signed in already may be sent on to any page, whose forms must be left alone.
+    const mayBeSignedIn = Boolean(hops[0]?.request.headers?.cookie) && hops.length > 1;
+    const nameStep = page.status < 400 && nameStepOf(page, fields, mayBeSignedIn);
+    if (!nameStep) return this.#withoutForm(page, hops, forms[0]?.names);
+
+    const { page: next } = await this.#post(site, page, nameStep.input, nameStep.fields);
+    const passwordForm = formFor(loginFormsOf(next), nameStep.rest);
+    if (!passwordForm) throw new Error(`${withoutQuery(page.url)} ${whyNoPassword(next, nameStep, fields)}`);
+    // The second form gets the name again only if it asks for it.
+    const wanted = Object.entries(fields).filter(
+      ([name]) => name in nameStep.rest || passwordForm.names.includes(name),
+    );
+    for (const address of [site, page.url]) this.#traffic.loginPages.add(address);
+    return this.#sendPassword(site, next, passwordForm, Object.fromEntries(wanted), nameStep);
+  }
+
+  async #sendPassword(
+    site: string,
+    before: Response,
+    form: LoginForm,
+    fields: LoginFields,
+    nameStep?: NameStep,
+  ): Promise<Response> {
     this.#traffic.loginPages.add(before.url);
-    this.asksAgain = (page) => hasForm(page, form, fields);
-    const { page: after, hops } = await this.#fetch(requestFor(before, form, fields));
+    this.asksAgain = (page) => hasForm(page, form, fields) || nameStep?.isOn(page) === true;
+    const { page: after, hops } = await this.#post(site, before, form.input, fields);
     const gotCookie = hops.some(({ response }) => response.headers["set-cookie"]);
-    const refusal = refusalOf({ before, after, form, fields, wasRedirected: hops.length > 1, gotCookie });
+    const refusal = refusalOf({ before, after, form, fields, nameStep, wasRedirected: hops.length > 1, gotCookie });
     if (refusal) throw new Error(`${withoutQuery(before.url)} did not accept the values: ${refusal}`);
     return after;
+  }
+
+  /** Sends the form that has `input`. `site` is the log-in's address as the user gave it. */
+  #post(site: string, page: Response, input: Selection, fields: LoginFields): Promise<{ page: Response; hops: Hops }> {
+    const request = requestFor(page, input, fields);
+    const { host, origin } = new URL(request.url);
+    const { announcedHosts } = this.#traffic;
+    if (withoutWww(host) !== withoutWww(new URL(site).host) && !announcedHosts.has(host)) {
+      announcedHosts.add(host);
+      const message = `The log-in form of ${withoutQuery(site)} posts to another site, ${origin}, which gets the values.`;
+      this.#context.logger.warn(message, { url: site });
+    }
+    return this.#fetch(request);
   }
 
   /** Many sites show no form to someone whose cookies, from the state or a file, are still good. */

@@ -4,6 +4,14 @@ import type { LoginFields } from "./options.ts";
 
 const PASSWORD = 'input[type="password" i]';
 
+/** What a user can fill in. */
+export const CONTROLS = 'input[name]:not([type="hidden" i], [type="submit" i]), select[name]';
+const SIGN_OUT = ["logout", "log-out", "log_out", "signout", "sign-out", "sign_out"]
+  .map((word) => `a[href*="${word}" i], form[action*="${word}" i]`)
+  .join(", ");
+
+export const offersSignOut = (page: Response): boolean => isHtml(page) && select(page).css(SIGN_OUT).length > 0;
+
 /** A form that has a password. */
 export interface LoginForm {
   /** Its first password input, by which the form is found even where broken markup closes it early. */
@@ -21,7 +29,7 @@ export function loginFormsOf(page: Response): LoginForm[] {
   return document.css(PASSWORD).map((input) => {
     const form = input.xpath("ancestor::form");
     const scope = form.length > 0 ? form : document;
-    const names = namesIn(scope, 'input[name]:not([type="hidden" i], [type="submit" i]), select[name]');
+    const names = namesIn(scope, CONTROLS);
     return { input, passwords: namesIn(scope, PASSWORD), names };
   });
 }
@@ -45,8 +53,8 @@ export const hasForm = (page: Response, { passwords, names }: Omit<LoginForm, "i
   );
 
 /** What a browser would send, unless that would expose the password. */
-export function requestFor(page: Response, form: LoginForm, fields: LoginFields): RequestInit {
-  const request = formRequest(page, form.input, { fields });
+export function requestFor(page: Response, input: Selection, fields: LoginFields): RequestInit {
+  const request = formRequest(page, input, { fields });
   if (request.method !== "POST")
     throw new Error(
       `the form in ${page.url} is not posted, so it would put the password in a URL. If a script sends it, give a spider a login function, or use --cookies`,

@@ -1,4 +1,4 @@
-const LOGIN = /(?:log|sign)[-_]?[io]n|auth/i;
+export const LOGIN = /(?:log|sign)[-_]?[io]n|auth/i;
 /** Parameters that say where to go afterwards, or differ on each visit. */
 const INCIDENTAL_PARAM = /next|return|redirect|continue|dest|back|url$|state|nonce|token|sid$|sess/i;
 

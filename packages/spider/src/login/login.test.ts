@@ -192,10 +192,64 @@ test.each([
   ]);
 });
 
-test("the values follow no redirect to another origin", async () => {
+test.each([
+  ["another port", "http", "127.0.0.1"],
+  ["another host, even over https", "https", "localhost"],
+])("the values follow no redirect to %s", async (_, scheme, host) => {
   const [site, other] = [await serveMembers(), await serve({})];
-  site.routes["/session"] = redirectTo(other.origin, 307);
+  site.routes["/session"] = redirectTo(`${scheme}://${host}:${new URL(other.origin).port}`, 307);
   expect([(await start(site)).failure, other.hits]).toEqual([expect.stringMatching(/not sent/), []]);
+});
+
+test("a form that posts to another site is sent, with one warning that names it", async () => {
+  const [site, logger] = [await serveMembers({ lasts: 5 }), recordingLogger()];
+  const other = await serve({ "/session": site.routes["/session"], "/welcome": "" });
+  const form = site.routes["/login"];
+  site.routes["/login"] = () => {
+    const { headers, body } = form();
+    return { headers, body: body.replace("/session", `${other.origin}/session`) };
+  };
+  expect(pathsOf((await start(site, { logger })).items)).toEqual(PAGES);
+  expect(logger.warnings).toEqual([expect.stringContaining(`posts to another site, ${other.origin},`)]);
+});
+
+const NEWSLETTER = "<form method=post action=/list><input name=user><button>Subscribe</button></form>";
+
+/** Asks for the name at /login, and then for the password. */
+async function serveTwoSteps(options) {
+  const site = await serveMembers(options);
+  const form = site.routes["/login"];
+  const nameForm = "<form method=post action=/who><input name=user><input type=checkbox name=keep></form>";
+  site.routes["/login"] = NEWSLETTER + nameForm;
+  site.routes["/welcome"] = "";
+  site.routes["/who"] = async (request) => {
+    if ((await text(request)) !== "user=demo") return `<p class=error>No such user</p>${nameForm}`;
+    const { headers, body } = form();
+    return { headers, body: body.replaceAll("<input name=user>", "") };
+  };
+  return site;
+}
+
+test("a log-in in two steps sends each form only what it asks for, and again after a lapse", async () => {
+  const site = await serveTwoSteps({ lasts: 5 });
+  const { items } = await start(site);
+  expect([pathsOf(items), site.logins(), site.hitsOn("/list")]).toEqual([PAGES, 3, []]);
+});
+
+test.each([
+  [{ user: "nobody", pass: PASS }, /did not accept user: the site asked for the name again \("No such user"\)/],
+  [{ user: "demo", pass: "wrong" }, /did not accept the values: the site asked for the name again/],
+  [{ user: "demo", password: PASS }, /no value is given for the password/],
+])("a log-in in two steps with %j stops the run with the reason", async (fields, message) => {
+  expect((await start(await serveTwoSteps(), { login: { ...LOGIN, fields } })).failure).toMatch(message);
+});
+
+test("a session that is still signed in sends no form of the page that it is sent on to", async () => {
+  const [site, stateDir] = [await serveTwoSteps(), scratch()];
+  await start(site, { stateDir, maxPages: 3 });
+  site.routes["/login"] = redirectTo("/profile");
+  site.routes["/profile"] = "<form method=post action=/rename><input name=user></form>";
+  expect([pathsOf((await start(site, { stateDir })).items), site.hitsOn("/rename")]).toEqual([PAGES, []]);
 });
 
 test.each([

@@ -14,8 +14,8 @@ export class LoginTraffic {
   readonly loginPages = new LoginPages();
   /** A log-in's own requests, known by their `meta`, which every hop shares. */
   readonly exchanges = new WeakMap<RequestMeta, Exchange>();
-  /** Requests that are not sent, but answered with these cookies, for the jar to take. */
-  readonly handovers = new WeakMap<RequestMeta, string>();
+  /** The other sites that the user was told get the values. */
+  readonly announcedHosts = new Set<string>();
   /** For each of the crawl's requests, a way to ask whether a log-in has begun since it did. */
   readonly outdated = new WeakMap<RequestMeta, () => Promise<boolean>>();
   readonly #sessionCookies = new Set<string>();
@@ -30,8 +30,6 @@ export class LoginTraffic {
     name: "login-cookies",
     stage: "prepare",
     fetch: async (request, next, { signal }) => {
-      const cookies = this.handovers.get(request.meta);
-      if (cookies) return { url: request.url, status: 204, headers: { "set-cookie": cookies }, body: new Uint8Array() };
       const exchange = this.exchanges.get(request.meta);
       if (exchange) await this.#beforeSending(request, signal);
       const response = await next(request);
