@@ -77,6 +77,12 @@ describe("choosing the content", () => {
   });
 });
 
+test("links: false keeps a link's words, and no target or image", () => {
+  const body = `<p>In 2020<sup><a href="#n">1</a></sup> <a href="/a"><b>one</b></a><a href="/b">two</a><img src="i.png" alt="i">.
+    <ul><li><a href="/c"><img src="c.png"></a></ul>`;
+  expect(toMarkdown({ body }, { links: false, content: "body" })).toBe("In 2020^1 **one** two.");
+});
+
 test("without a URL, links stay as they are written", () => {
   expect(toMarkdown({ body: '<p>See <a href="../a b">this</a>' })).toBe("See [this](../a%20b)");
 });
@@ -92,6 +98,7 @@ test.each(["<div>", "<b><i>", "<ul><li>", "<blockquote>", "<table><tr><td>", "<h
 
 test.each([
   ["750,000 tags", () => "<p>".repeat(750_001)],
+  ["750,000 tags", () => `<iframe srcdoc="${"&lt;p>".repeat(750_001)}"></iframe>`],
   ["2,000,000 attributes", () => `<p ${[..."abcdefghijklmnopqrstuvwxyz"].join(" ")}>`.repeat(80_000)],
   ["50,000,000 characters", () => `<base href="/${"a".repeat(60_000)}/">${'<a href="b">c</a>'.repeat(1000)}`],
 ])("a page with more than %s is refused by name", (limit, make) => {

@@ -1,13 +1,16 @@
 import { mainMarkdownOf, markdownOf } from "./markdown/convert.ts";
 import { checkSize } from "./markdown/limits.ts";
+import type { WriteOptions } from "./markdown/write/output.ts";
 import type { Slot } from "./parse/outline.ts";
 import type { Source } from "./parse/source.ts";
 import { isNode, type Match, startOf, type Tree, treeOf, unlimitedTreeOf } from "./parse/tree.ts";
 import { partsOf, type Selection } from "./select/select.ts";
 import { compileSelector, parserFor } from "./select/selector.ts";
 
-/** Overrides the choice of a page's main content. Each selector is CSS, or XPath if it starts with `/`, `./` or `(`. */
-export interface MarkdownOptions {
+export type { Heading } from "./markdown/write/output.ts";
+
+/** What to convert, and how. Each selector is CSS, or XPath if it starts with `/`, `./` or `(`. */
+export interface MarkdownOptions extends WriteOptions {
   /** Converts all that these match, and nothing else. If they match nothing, the result is empty. Default: none. */
   content?: string | readonly string[];
   /** Leaves out what these match. Default: none. */
@@ -67,7 +70,10 @@ export function toMarkdown(input: Source | Selection, options: MarkdownOptions =
     : { source: input, tree: treeFor(input, [...content, ...exclude]), matches: undefined };
   checkSize(source, tree);
   const excluded = excludedSlots(tree, exclude);
-  if (content.length > 0) return markdownOf(source, tree, find(tree, matches ?? [tree.root], content), excluded);
+  if (content.length > 0)
+    return markdownOf(source, tree, find(tree, matches ?? [tree.root], content), excluded, options);
   const isWholePage = !matches || (matches.length === 1 && matches[0] === tree.root);
-  return isWholePage ? mainMarkdownOf(source, tree, excluded) : markdownOf(source, tree, matches, excluded);
+  return isWholePage
+    ? mainMarkdownOf(source, tree, excluded, options)
+    : markdownOf(source, tree, matches, excluded, options);
 }

@@ -7,10 +7,10 @@ import { placeStreamed } from "./clean/streamed.ts";
 import { factsOf } from "./content/facts.ts";
 import { keepMainContent } from "./content/main.ts";
 import { copyOf } from "./copy.ts";
-import { attributeReader, checkSize, growthBudget } from "./limits.ts";
+import { checkSize, growthBudget, limitedOrigin } from "./limits.ts";
 import { measure } from "./measure.ts";
 import type { Node, Origin } from "./node.ts";
-import { Output, type Page } from "./write/output.ts";
+import { Output, type Page, type WriteOptions } from "./write/output.ts";
 import { write } from "./write/writer.ts";
 
 const NO_SLOTS: ReadonlySet<Slot> = new Set();
@@ -33,8 +33,6 @@ function pageOf(source: Source, tree: Tree): Page {
   };
 }
 
-const originOf = (source: Source, tree: Tree): Origin => ({ tree, attributesOf: attributeReader(source, tree) });
-
 function measuredCopy(origin: Origin, slot: Slot, excluded: ReadonlySet<Slot>): Node {
   const { tree } = origin;
   const root = copyOf(origin, slot, excluded);
@@ -44,19 +42,25 @@ function measuredCopy(origin: Origin, slot: Slot, excluded: ReadonlySet<Slot>): 
 }
 
 /** The page's main content as Markdown. */
-export function mainMarkdownOf(source: Source, tree: Tree, excluded: ReadonlySet<Slot>): string {
-  const root = measuredCopy(originOf(source, tree), tree.at(0) as Slot, excluded);
+export function mainMarkdownOf(source: Source, tree: Tree, excluded: ReadonlySet<Slot>, options: WriteOptions): string {
+  const root = measuredCopy(limitedOrigin(source, tree), tree.at(0) as Slot, excluded);
   keepMainContent(root, factsOf(tree, source.url));
-  const out = new Output(pageOf(source, tree));
+  const out = new Output(pageOf(source, tree), options);
   write(root, out);
   return detach(out.blocks.toString());
 }
 
 /** All that a reader sees in the matches, as Markdown. A match inside the one before it is not written again. */
-export function markdownOf(source: Source, tree: Tree, matches: readonly Match[], excluded = NO_SLOTS): string {
+export function markdownOf(
+  source: Source,
+  tree: Tree,
+  matches: readonly Match[],
+  excluded = NO_SLOTS,
+  options: WriteOptions = {},
+): string {
   checkSize(source, tree);
-  const out = new Output(pageOf(source, tree));
-  const origin = originOf(source, tree);
+  const out = new Output(pageOf(source, tree), options);
+  const origin = limitedOrigin(source, tree);
   let written: Slot | undefined;
   for (const match of matches) {
     if (!isNode(match) || "data" in match) {

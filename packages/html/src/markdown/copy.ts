@@ -5,6 +5,7 @@ import { UNREADABLE } from "./tags.ts";
 /** An ideograph, a kana or a Hangul syllable says about as much as this many letters. */
 const IDEOGRAPH_LENGTH = 3;
 const WRAPPERS = 8;
+const DEEPEST_FRAME = 4;
 
 const isList = (name: string): boolean => name === "ul" || name === "ol";
 
@@ -34,9 +35,20 @@ function emptyCopyOf(origin: Origin, slot: Slot | undefined, levels: number): No
   return slot && levels > 0 ? new Node(origin, slot, emptyCopyOf(origin, slot.parent, levels - 1)) : undefined;
 }
 
+/** A copy of an `<iframe>` that holds the page in its `srcdoc`, if it has one. */
+function frameCopyOf(origin: Origin, slot: Slot, parent: Node | undefined): Node | undefined {
+  const frame = new Node(origin, slot, parent);
+  const { srcdoc } = frame.attributes;
+  if (!srcdoc || origin.depth >= DEEPEST_FRAME) return undefined;
+  const inner = origin.frameOf(srcdoc);
+  const page = Object.assign(copyOf(inner, inner.tree.at(0) as Slot, new Set()), { parent: frame });
+  return Object.assign(frame, { name: "div", isBlock: true, children: [page] });
+}
+
 /** Copies an element or a document, without the `excluded` slots and those that hold nothing to read. */
 export function copyOf(origin: Origin, top: Slot, excluded: ReadonlySet<Slot>): Node {
   const { tree } = origin;
+  if (top.tag?.name === "iframe") return frameCopyOf(origin, top, undefined) ?? new Node(origin, top, undefined);
   const isCode = top.tag?.name === "pre" || (top.tag?.name === "code" && top.parent?.tag?.name === "pre");
   // A code block's language is often named by an element around it.
   const root = new Node(origin, top, isCode ? emptyCopyOf(origin, top.parent, WRAPPERS) : undefined);
@@ -47,8 +59,12 @@ export function copyOf(origin: Origin, top: Slot, excluded: ReadonlySet<Slot>): 
     const slot = tree.at(index) as Slot;
     const level = slot.depth - top.depth;
     const parent = open[level - 1] as Node;
-    if ((excludes && excluded.has(slot)) || (slot.tag && UNREADABLE.has(slot.tag.name))) index = slot.last;
-    else if (slot.tag) {
+    if (excludes && excluded.has(slot)) index = slot.last;
+    else if (slot.tag && UNREADABLE.has(slot.tag.name)) {
+      const frame = slot.tag.name === "iframe" && frameCopyOf(origin, slot, parent);
+      if (frame) append(parent, frame);
+      index = slot.last;
+    } else if (slot.tag) {
       const node = new Node(origin, slot, adopterOf(slot.tag.name, parent));
       append(node.parent as Node, node);
       if (open[level]?.parent === node.parent) node.previous = open[level];

@@ -1,5 +1,7 @@
 import type { Slot } from "../parse/outline.ts";
+import { detach } from "../parse/source.ts";
 import type { Tree } from "../parse/tree.ts";
+import { anchorOf } from "./anchors.ts";
 import { BLOCKS } from "./tags.ts";
 
 type Attributes = Readonly<Record<string, string | undefined>>;
@@ -8,6 +10,10 @@ type Attributes = Readonly<Record<string, string | undefined>>;
 export interface Origin {
   tree: Tree;
   attributesOf(slot: Slot): Attributes;
+  /** How many frames it is inside. */
+  depth: number;
+  /** Reads the markup in a frame's `srcdoc`. */
+  frameOf(markup: string): Origin;
 }
 
 const NO_ATTRIBUTES: Attributes = Object.create(null);
@@ -27,7 +33,7 @@ export class Node {
   /** The label of the tab that opens it. */
   label: string | undefined = undefined;
   readonly isLink: boolean;
-  readonly isBlock: boolean;
+  isBlock: boolean;
   /** The length of its text, without that of the elements in it. Lengths leave out white space. */
   ownLength = 0;
 
@@ -70,6 +76,12 @@ export class Node {
     return this.#attributes;
   }
 
+  /** The id that a URL's fragment can reach it by. What is in a frame has none. */
+  get anchor(): string | null {
+    const anchor = this.#origin.depth === 0 ? anchorOf(this.#origin.tree, this.#slot) : null;
+    return anchor && detach(anchor);
+  }
+
   get classes(): string {
     this.#classes ??= this.attributes.class?.slice(0, LONGEST_CLASSES) ?? "";
     return this.#classes;
@@ -81,7 +93,7 @@ export class Node {
   }
 
   get isMain(): boolean {
-    return this.name === "main" || this.attributes.role === "main";
+    return (this.name === "main" || this.attributes.role === "main") && this.#origin.depth === 0;
   }
 
   get isMostlyLinks(): boolean {

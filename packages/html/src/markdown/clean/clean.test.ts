@@ -96,3 +96,19 @@ test("a page that hides itself until a script runs is kept", () => {
     "# Kettle\n\nBoils.",
   );
 });
+
+describe("a code sample in several forms", () => {
+  const BOTH = "```\nnpm add\n```\n\n```\nyarn add\n```";
+
+  test.each([
+    '<div><button>npm</button><button>yarn</button><pre>npm add</pre><pre style="display:none">yarn add</pre></div>',
+    '<div><div><pre>npm add</pre></div><div class="hidden"><pre>yarn add</pre></div></div>',
+    "<pre><code>npm add</code><code hidden>yarn add</code></pre>",
+    '<pre><input type="checkbox"><code class="language-none a">npm add</code><code class="language-none b">yarn add</code></pre>',
+  ])("keeps each: %s", (html) => expect(markdownOf(html)).toBe(BOTH));
+
+  test("loses a hidden copy of the same code", () => {
+    const html = '<pre><span class="linenos">1</span>npm add</pre><pre hidden>npm add</pre><pre hidden>yarn add</pre>';
+    expect(markdownOf(html)).toBe(BOTH);
+  });
+});

@@ -1,12 +1,22 @@
+import { classTest } from "../class-words.ts";
 import type { Node } from "../node.ts";
 import { findNear, textIn, walk } from "../walk.ts";
+import { keepsLines, whiteSpaceOf } from "../white-space.ts";
 
-const GUTTER = /line[-_]?n(?:o|um)|gutter|blob-num|ln-numbers|(?:^|\s)lnt?(?:\s|$)/i;
+const GUTTER =
+  /(?<![a-z])line[-_]?n(?:os?(?![a-z])|odiv|um)|(?<!no-?)gutter(?![s-])|blob-num|ln-numbers|(?:^|\s)lnt?(?:\s|$)/i;
 const UNSELECTABLE = /user-select\s*:\s*none/;
 const CODE_CELL = /(?:^|[\s-])code(?:$|[\s-])/;
-const TOOL = /copy(?!right)|clipboard|toolbar|^lang$/i;
-const PREFORMATTED = /white-space\s*:\s*pre\s*(?:;|!|$)/;
+const namesTool = classTest(
+  /copy|clipboard|toolbar/i,
+  "copy-?(?:btn|button|code|icon) (?:btn|button|code)-?copy",
+  "clipboard toolbar",
+);
+/** By itself the word may mean a page's text, as in `body-copy`. */
+const namesCopy = classTest(/copy/i, "copy");
 const LONGEST_TOOL = 40;
+/** Text with a longer line than this is meant to wrap. */
+const LONGEST_LINE = 120;
 
 const isCode = ({ name }: Node): boolean => name === "pre" || name === "code";
 const hasCode = (node: Node): boolean => findNear(node, isCode) !== undefined;
@@ -22,8 +32,13 @@ function isBeside(node: Node, test: (sibling: Node) => boolean): boolean {
 function isTool(node: Node, inCode: boolean): boolean {
   if (node.length > LONGEST_TOOL || (inCode && node.name === "span")) return false;
   if (inCode && node.name === "button") return true;
+  const { classes } = node;
+  const mayCopy = node.isShallow && (node.attributes.role === "button" || namesCopy(classes));
   const isNamed =
-    TOOL.test(node.classes) || (node.attributes.role === "button" && node.isShallow && /copy/i.test(textIn(node)));
+    classes === "lang" ||
+    namesTool(classes) ||
+    (mayCopy &&
+      ((inCode && namesCopy(classes)) || /^\s*(?:[ck]op[iy]|复制|コピー)\S*(?: \S+){0,2}\s*$/i.test(textIn(node))));
   return isNamed && !hasCode(node) && (inCode || isBeside(node, hasCode));
 }
 
@@ -38,11 +53,25 @@ function mayBeGutter(node: Node, inCode: boolean): boolean {
   return isOnlyRow && isBeside(node, ({ code }) => code > 0);
 }
 
+/** Whether it is plain text whose indents or columns carry meaning, as a listing's or a receipt's do. */
+function isLaidOutWithSpaces({ children }: Node): boolean {
+  const [text] = children;
+  if (children.length !== 1 || typeof text !== "string") return false;
+  const lines = text.split("\n").filter((line) => /\S/.test(line));
+  if (lines.length < 2 || lines.some((line) => line.length > LONGEST_LINE)) return false;
+  const indents = lines.map((line) => line.search(/\S/));
+  return indents.some((indent) => Math.abs(indent - (indents[0] as number)) > 1) || /\S {3}|\t/.test(text.trim());
+}
+
 /** Whether it is shown as a code block, though it is no `<pre>`. */
 function isBlockOfCode(node: Node): boolean {
+  const whiteSpace = node.name === "code" || node.name === "div" || node.name === "p" ? whiteSpaceOf(node) : undefined;
+  const keepsSpaces = whiteSpace !== undefined && whiteSpace !== "pre-line" && keepsLines(whiteSpace);
   const isMarked =
-    (node.name === "code" && /(?:^|\s)(?:language-|hljs)/.test(node.classes)) ||
-    ((node.name === "code" || node.name === "div") && PREFORMATTED.test(node.attributes.style ?? ""));
+    node.name === "code"
+      ? keepsSpaces || /(?:^|\s)(?:language-|hljs)/.test(node.classes)
+      : keepsSpaces &&
+        ((whiteSpace === "pre" && node.name === "div" && !!node.attributes.style) || isLaidOutWithSpaces(node));
   if (!isMarked || node.code > 0) return node.name === "xmp" || node.name === "listing";
   const breaks = (child: Node | string) => (typeof child === "string" ? child.includes("\n") : child.name === "br");
   return node.children.some(breaks) || (node.name === "div" && node.children.some((child) => (child as Node).isBlock));

@@ -1,9 +1,14 @@
+import { classTest } from "../class-words.ts";
 import type { Node } from "../node.ts";
 import { HEADINGS } from "../tags.ts";
-import { textIn, walk } from "../walk.ts";
+import { findNear, textIn, walk } from "../walk.ts";
 
-const CONTROL_CLASS = /editsection|edit-?(?:link|page|this|section|button)|section-?edit|viewcode-link/i;
-const PERMALINK_CLASS = /anchor|permalink|headerlink|hash-link/i;
+/** DokuWiki's `sectionedit3` marks content that can be edited, so a number after `section-edit` rules it out. */
+const namesControl = classTest(
+  /edit|viewcode/i,
+  "edit-?(?:link|page|this|this-?page|section|button)s? section-edit(?!-?\\d) viewcode-link",
+);
+const namesPermalink = classTest(/anchor|link/i, "anchors? anchor(?:link|js) hash-link", "permalink headerlink");
 const EDIT_ADDRESS = /[?&](?:ve)?action=edit|\/edit(?:[/?]|$)/;
 /** Where a code host edits a manual's page. */
 const EDIT_SOURCE = /\/edit\/.{1,300}\.(?:mdx?|rst|adoc)$/;
@@ -14,7 +19,7 @@ const LONGEST_CONTROL = 40;
 /** In a heading, a small part may be a permalink or an edit link. */
 function isHeadingControl(node: Node, heading: Node): boolean {
   if (node.length >= heading.length) return false;
-  const isNamed = PERMALINK_CLASS.test(node.classes);
+  const isNamed = namesPermalink(node.classes);
   if (node.name !== "a") return (isNamed || node.attributes["aria-hidden"] === "true") && SIGN.test(textIn(node));
   const { href = "" } = node.attributes;
   const text = textIn(node).trim();
@@ -26,7 +31,7 @@ function isHeadingControl(node: Node, heading: Node): boolean {
 }
 
 function isControl(node: Node): boolean {
-  if (CONTROL_CLASS.test(node.classes)) return true;
+  if (namesControl(node.classes) && !findNear(node, ({ name }) => name === "table" || HEADINGS.has(name))) return true;
   if (!node.isLink) return false;
   const { href = "" } = node.attributes;
   if (EDIT_SOURCE.test(href)) return true;

@@ -1,6 +1,8 @@
+import { classTest } from "../class-words.ts";
 import type { Node } from "../node.ts";
 import { HEADINGS } from "../tags.ts";
 import { findNear, walk } from "../walk.ts";
+import { isOtherSample, splitSamples } from "./samples.ts";
 import { isStreamed } from "./streamed.ts";
 
 const HIDING_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
@@ -9,7 +11,12 @@ const HIDING_CLASS =
 /** As in `hidden md:block` and `d-none d-md-block`, which hide an element on small screens only. */
 const SHOWING_CLASS = /(?::|d-\w\w-)(?:block|flex|grid|inline|table)/;
 const PANEL = /accordion|collaps|spoiler|faq|answer|read-?more|(?:^|[\s_-])(?:tabs?|tabpanel|pane|panel)(?:$|[\s_-])/i;
-const MENU_BUTTON = /menu|nav|copy|dropdown/i;
+const namesMenuButton = classTest(
+  /menu|nav|copy|dropdown/i,
+  "[a-z]*nav navbar copy copyb(?:utto|t)n",
+  "menu navigat dropdown",
+);
+const ICON_FONT = /(?:^|\s)material-(?:icons|symbols)(?:-(?:outlined|round|rounded|sharp|two-tone|extended))?(?:\s|$)/;
 const OPENERS = ["aria-controls", "data-target", "data-bs-target"];
 
 function isHidden(node: Node): boolean {
@@ -40,7 +47,7 @@ function isPanel(node: Node, opened: () => ReadonlySet<string>): boolean {
   if (node.label !== undefined || isStreamed(node)) return true;
   if (node.name === "dialog" || node.name === "noscript" || role === "dialog" || role === "menu") return false;
   const opener = openerOf(node);
-  if (opener?.name === "button" && !MENU_BUTTON.test(opener.classes)) opener.dropped = false;
+  if (opener?.name === "button" && !namesMenuButton(opener.classes)) opener.dropped = false;
   if (opener) return true;
   if (role === "tabpanel" || role === "region" || node.name === "dd" || (id !== "" && opened().has(id))) return true;
   return PANEL.test(`${node.classes} ${id} ${node.parent ? node.parent.classes : ""}`);
@@ -49,7 +56,7 @@ function isPanel(node: Node, opened: () => ReadonlySet<string>): boolean {
 /** A button's words are an order, such as "Copy", unless it is the title of something that it opens. */
 function isTitle(button: Node): boolean {
   const { parent, attributes } = button;
-  if (attributes["aria-haspopup"] !== undefined || MENU_BUTTON.test(button.classes)) return false;
+  if (attributes["aria-haspopup"] !== undefined || namesMenuButton(button.classes)) return false;
   if (attributes.role === "tab" || (attributes["aria-controls"] ?? attributes["aria-expanded"]) !== undefined)
     return true;
   if (parent && (HEADINGS.has(parent.name) || parent.name === "dt") && parent.length === button.length) return true;
@@ -61,7 +68,7 @@ function isApparatus(node: Node): boolean {
   const { name, attributes } = node;
   if (name === "template") return attributes.shadowrootmode === undefined;
   if (name === "button") return !isTitle(node) && !findNear(node, (inner) => inner.name === "img");
-  return attributes.class !== undefined && /material-(?:icons|symbols)|katex-html/.test(attributes.class);
+  return attributes.class === "katex-html" || ICON_FONT.test(node.classes);
 }
 
 /** The ids of the elements that a control on the page opens. */
@@ -76,21 +83,25 @@ function openedIds(root: Node): Set<string> {
   return ids;
 }
 
-/** Drops what a reader cannot see or open. The root must have been measured. */
-export function dropHidden(root: Node): void {
+/** Drops what a reader cannot see or open, and gives the hidden code that it keeps. The root must have been measured. */
+export function dropHidden(root: Node): Set<Node> {
   let opened: Set<string> | undefined;
   const hidden: Node[] = [];
   walk(root, {
     enter(node) {
+      if (node.name === "pre") splitSamples(node, isHidden);
       if (node === root) return true;
       if (isApparatus(node)) node.dropped = true;
       else if (isHidden(node) && !isPanel(node, () => (opened ??= openedIds(root)))) hidden.push(node);
       return !node.dropped;
     },
   });
+  const samples = new Set(hidden.filter(isOtherSample));
   for (const node of hidden) {
+    if (samples.has(node)) continue;
     // A page that hides most of itself is waiting for a script to show it.
     const isPage = (node.prose > root.prose * 0.7 || node.hasTopHeading) && node.length > root.length * 0.4;
     node.dropped = !isPage && !(node.name === "noscript" && node.length === 0);
   }
+  return samples;
 }

@@ -6,7 +6,8 @@ import type { PageFacts } from "./facts.ts";
 const BLOG_POST = /(?:^|\s)(?:type-post|h-entry)(?:\s|$)/;
 /** What DocBook and AsciiDoc call a manual's sections. */
 const MANUAL_SECTION = /(?:^|\s)(?:(?:ref)?sect\d|sectionbody)(?:\s|$)/;
-const HINTING_NAME = /(?:^|[^a-z])(?:h?entry|post|news|arti[ck](?:le|el|ul)|story|blog)/i;
+const HINTING_NAME =
+  /(?:^|[^a-z])(?:h?entry|post(?!al|code|er|gre|fix|man|css)|news(?!letter)|arti[ck](?:le|el|ulo)|story(?!bo)|blog)/i;
 const HINTING_PATH = /\w\/(?:news|blog|posts?|press|stor(?:y|ies)|arti[ck])[^/]*\/.|\/(?:19|20)\d\d[/-][01]\d[/-]/i;
 const HOME = /^\w+:\/\/[^/]+\/?(?:[a-z]{2}(?:-[a-z]{2})?\/?)?(?:index\.\w+)?$/i;
 const SHORTEST_ARTICLE = 300;

@@ -1,4 +1,4 @@
-import { detach } from "../../parse/source.ts";
+import { classRanker, wordPattern } from "../class-words.ts";
 import type { Node } from "../node.ts";
 import { HEADINGS } from "../tags.ts";
 import { findNear, textIn } from "../walk.ts";
@@ -16,40 +16,38 @@ import { findNear, textIn } from "../walk.ts";
  */
 export type Part = "chrome" | "comments" | "menu" | "contents" | "aside" | "header" | "trimming";
 
-/** `stems` count anywhere in a name, and `words` only whole. */
-function pattern(stems: string, words: string): RegExp {
-  const anyOf = (list: string) => list.trim().split(/\s+/).join("|");
-  return new RegExp(`${anyOf(stems)}|(?:^|[^a-z])(?:${anyOf(words)})(?![a-z])`);
-}
+/** What runs into `share` and `social` in a class with no hyphens, as in `fbshare` and `socialicons`. */
+const WIDGET = "(?:bar|box|block|b(?:utto|t)ns?|icons?|links?|list|menu|count|this|tools?|kit|media[a-z]*|networks?)";
 
 const PARTS: readonly (readonly [Part, RegExp])[] = [
   [
     "chrome",
-    pattern(
-      `breadcrumb navheader paginat footer masthead topbar disqus outbrain taboola
-       share(?!d|holder|point|.?price) sharing sharedaddy shariff social(?!.?proof) newsletter cookie consent gdpr popup advert adsense
-       adsbygoogle werbung related`,
-      "pager skip modal ad ads respond feedback noprint",
+    wordPattern(
+      `pager skip modal(?!-?verb) ads? respond feedback noprint topbar advert[a-z]* related[a-z]* (?:eigen)?werbung consent[a-z]*
+       (?<!(?:market|time|ride|per|file|revenue)-)(?:share|sharing)(?!-(?:price|class|capital|of)) share${WIDGET}[a-z]* (?:fb|tw|social)shar[a-z]*
+       socials?(?!-(?:proof|security|science|stud|work|care|housing|policy|impact)) social${WIDGET}`,
+      `breadcrumb navheader paginat footer masthead disqus outbrain taboola sharedaddy shariff socialshar newsletter
+       cookie(?!s?-?(?:cutter|recipe|dough|jar)) gdpr popup adsense adsbygoogle`,
     ),
   ],
-  ["comments", /comment(?!ar[yi])|comentario|kommentar/],
+  ["comments", /(?<!un)comment(?!ar[yi]|ator|ed)|comentario|kommentar/],
   [
     "menu",
-    pattern(
-      "navi dropdown toolbar",
-      "[a-z]*nav [a-z]*menu search(?!.?result) login (?:prev|previous|next|back)(?:post|page|link)?",
+    wordPattern(
+      "[a-z]*navi? [a-z]*menu search(?!.?result) login (?:prev|previous|next|back)(?:post|page|link)?",
+      "(?<!circum)navigat dropdown toolbar",
     ),
   ],
-  ["aside", pattern("sidebar(?!block)", "aside")],
-  ["contents", pattern("table-?of-?contents on-?this-?page", "toc")],
-  ["header", /(?:^| )(?:(?:site|top|global)[-_]?)?header(?: |$)/],
+  ["aside", wordPattern("aside", "(?<!with|no)sidebar(?!block)")],
+  ["contents", wordPattern("toc", "table-?of-?contents on-?this-?page")],
+  ["header", /^(?:(?:site|top|global)-?)?header$/],
   [
     "trimming",
-    pattern(
-      `recommend popular trending read-?next read-?also more-?(?:stories|articles|news|posts) subscri signup paywall
-       sponsor byline copyright disclaimer postmeta metadata dateline timestamp read(?:ing)?-?time donat captcha widget(?:_|-area|-container)`,
-      `banner promo cta reply ratings? tags? taglist categories meta authors? bio credits? date [a-z]*datum published print likes?
-       search login`,
+    wordPattern(
+      `banner promo cta reply ratings? tags? taglist categories meta authors? bio credits? date [a-z]*datum published print
+       likes? search login popular(?!ity)[a-z]* donat(?:e|ions?)`,
+      `recommend trending read-?next read-?also more-?(?:stories|articles|news|posts) subscri(?:be|ption) signup paywall
+       sponsor byline copyright disclaimer postmeta metadata dateline timestamp (?<![a-z])read(?:ing)?-?time captcha`,
     ),
   ],
 ];
@@ -64,35 +62,14 @@ const PART_BY_TAG: ReadonlyMap<string, Part> = new Map([
 ]);
 const CHROME_ROLE = /^(?:navigation|search|banner|contentinfo|complementary|(?:alert)?dialog|menu(?:bar)?|toolbar)$/;
 
-/** Classes that tell a state, a subject or a style, as `has-sidebar`, `tag-cookies` and `md:flex` do. */
-const NOT_A_PART = /^(?:has|no|not|with|without|is|tag|category|author|card|panel|language|lang|highlight)[-_]|[:[]/;
-const LONGEST_NAMES = 1000;
-const REMEMBERED_NAMES = 30_000;
-
-/** The place in `PARTS` of the first that a class or an id names, or a place past its end. */
-function rankOf(name: string): number {
-  if (NOT_A_PART.test(name) && !/^author-(?:box|bio|info)/.test(name)) return PARTS.length;
-  const plain = name
-    .replace(/--.*/, "")
-    .replace(/([a-z])([A-Z])/g, "$1-$2")
-    .toLowerCase();
-  const rank = PARTS.findIndex(([, names]) => names.test(plain));
-  return rank < 0 ? PARTS.length : rank;
-}
-
-// A site's pages repeat their classes, and looking one up takes far less time than matching it.
-const ranks = new Map<string, number>();
+/** Classes for the pieces of a component, such as `card-footer`, and those that name a post's author. */
+const NOT_A_PART = /(?:^|\s)(?:card|panel|author(?!-(?:box|bio|info)))[-_]\S*/g;
+/** WordPress's boxes. Page builders call every piece of the content a `widget`, so the word alone says nothing. */
+const WIDGET_AREA = /widget(?:_|-area|-container)/;
+const rankOf = classRanker(PARTS.map(([, pattern]) => pattern));
 
 function partNamed(names: string): Part | undefined {
-  if (names === "") return undefined;
-  if (ranks.size > REMEMBERED_NAMES) ranks.clear();
-  let first = PARTS.length;
-  for (const name of names.slice(0, LONGEST_NAMES).split(/\s+/)) {
-    const rank = ranks.get(name) ?? rankOf(name);
-    if (!ranks.has(name)) ranks.set(detach(name), rank);
-    first = Math.min(first, rank);
-  }
-  return PARTS[first]?.[0];
+  return PARTS[rankOf(names.replace(NOT_A_PART, ""))]?.[0] ?? (WIDGET_AREA.test(names) ? "trimming" : undefined);
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");

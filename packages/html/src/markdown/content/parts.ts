@@ -13,15 +13,32 @@ const NEARBY = 50;
 const LONGEST_NOTICE = 1000;
 const THREAD_TO_REST = 3;
 const LONGEST_TABS = 300;
+/** A paragraph with this much text of its own is a sentence, rather than a byline. */
+const SHORTEST_SENTENCE = 50;
 
 const isMenu = (node: Node): boolean =>
   node.linked >= node.length * LEAST_LINKED_IN_MENU || (node.length < SHORTEST_MENU && node.name !== "details");
 
+/** Whether it is a `menu` of dishes, or a piece of one: text with no links at all. */
+const isBillOfFare = (node: Node): boolean =>
+  /menu/i.test(node.classes) &&
+  [node, node.parent, node.parent?.parent].some((box) => box?.linked === 0 && box.length >= SHORTEST_MENU);
+
+/** Whether it is in a sentence, after the first words. A date or a credit before those is a label. */
+function isInSentence(node: Node): boolean {
+  const { name, ownLength, children } = node.parent as Node;
+  const isFirst = !node.previous && !(typeof children[0] === "string" && /\S/.test(children[0]));
+  return /^(?:p|li|dd)$/.test(name) && ownLength >= Math.max(SHORTEST_SENTENCE, node.length) && !isFirst;
+}
+
 /** Whether it is a heading's own words, or a few words of a sentence, as the name of a program's menu is. */
 function isWording(node: Node, part: Part): boolean {
-  if (node.isBlock) return false;
-  const { name, length, ownLength } = node.parent as Node;
+  if (node.isBlock) return node.name === "td" && part === "trimming";
+  const { name, length, ownLength, classes } = node.parent as Node;
+  // Some highlighters write code with no <pre>, as a box for each line.
+  if (part === "comments" && /(?:^|\s)line(?:\s|$)/.test(classes)) return true;
   if (HEADINGS.has(name)) return (part === "menu" || part === "contents") && node.length * 2 > length;
+  if (isInSentence(node)) return true;
   return name === "p" && (part === "menu" ? node.linked === 0 : part !== "trimming" && ownLength > node.length);
 }
 
@@ -68,7 +85,7 @@ export function findParts(root: Node): Map<Node, Part> {
       const inSection = section?.holds(node) ?? false;
       if (!inSection && (node.isMain || name === "article" || name === "section")) section = node;
       const part = name === "html" || name === "body" || node.isMain ? undefined : partOf(node, inSection);
-      if (!part || isWording(node, part)) return !isDataTable(node);
+      if (!part || isWording(node, part) || (part === "menu" && isBillOfFare(node))) return !isDataTable(node);
       if (isTabs(node)) return false;
       // A wrapper of the whole page may be called `nav-closed` or `cookies-accepted`.
       const leastProse = part === "chrome" && root.hasTopHeading ? LONGEST_NOTICE : 0;
@@ -81,7 +98,8 @@ export function findParts(root: Node): Map<Node, Part> {
   return parts;
 }
 
-const isReview = (node: Node | undefined): boolean => node !== undefined && /review|testimonial/i.test(node.classes);
+const isReview = (node: Node | undefined): boolean =>
+  node !== undefined && /(?<!p)review|testimonial/i.test(node.classes);
 
 /** Brings readers' comments back to a page that is no article, if they are reviews or nearly all that it says. */
 export function restoreComments(root: Node, parts: ReadonlyMap<Node, Part>): void {

@@ -3,7 +3,14 @@ import { replaceInPieces } from "./escape.ts";
 /** Lists and quotes deeper than this are written at this depth: each level adds to every line inside it. */
 const DEEPEST = 9;
 
-interface Container {
+/** A quote, or a list item. An item with no number has a bullet, and its text may start with a label. */
+interface Opening {
+  isQuote?: boolean;
+  number?: number;
+  label?: string;
+}
+
+interface Container extends Opening {
   /** What its first line starts with, until that is written. */
   marker: string | undefined;
   /** What its other lines start with. */
@@ -15,6 +22,8 @@ export class Blocks {
   readonly #written: string[] = [];
   readonly #open: Container[] = [];
   readonly #spend: (length: number) => void;
+  /** For each container of the last block that is a numbered item, the marker that would go on with its list. */
+  #sequels: (string | undefined)[] = [];
   #tooDeep = 0;
   /** How deep the last block was if it was a list item's text, which the next item may follow without a blank line. */
   #lastItemDepth = 0;
@@ -26,14 +35,15 @@ export class Blocks {
 
   /** Whether the next block is the first in a list item. */
   get startsItem(): boolean {
-    const marker = this.#open.at(-1)?.marker;
-    return marker !== undefined && marker !== "> ";
+    const container = this.#open.at(-1);
+    return container?.marker !== undefined && !container.isQuote && !container.label;
   }
 
   /** Opens a list item or a quote. Its marker is written only if something is written in it. */
-  open(marker: string, indent: string): void {
+  open({ isQuote, number, label }: Opening): void {
+    const marker = isQuote ? "> " : number === undefined ? "- " : `${number}. `;
     if (this.#open.length === DEEPEST) this.#tooDeep++;
-    else this.#open.push({ marker, indent });
+    else this.#open.push({ isQuote, number, label, marker, indent: isQuote ? marker : " ".repeat(marker.length) });
   }
 
   close(): void {
@@ -51,25 +61,54 @@ export class Blocks {
     this.#ruleOwed = this.#written.length > 0 && this.#open.length === 0;
   }
 
-  /** CommonMark 5.2: a list that starts inside an item's text, with no blank line, must start at 1. */
-  #mayFollowItem(level: number): boolean {
-    const marker = this.#open[level]?.marker;
-    if (this.#lastItemDepth === 0 || marker === "> ") return false;
-    return this.#lastItemDepth > level || marker === "- " || marker === "1. ";
+  /** Writes a block. An item's label shares a line only with a paragraph. */
+  write(block: string, isParagraph = false): void {
+    if (!block) return;
+    let text = block;
+    for (const [level, container] of this.#open.entries()) {
+      const { label } = container;
+      if (!label) continue;
+      container.label = undefined;
+      if (isParagraph && level === this.#open.length - 1) text = `${label} ${block}`;
+      else this.#writeIn(this.#open.slice(0, level + 1), label);
+    }
+    this.#writeIn(this.#open, text);
   }
 
-  write(block: string): void {
-    if (!block) return;
+  toString(): string {
+    return this.#written.join("");
+  }
+
+  /** CommonMark 5.2: a list that starts inside an item's text, with no blank line, must start at 1. */
+  #mayFollowItem(opening: readonly Container[], level: number): boolean {
+    if (this.#lastItemDepth === 0 || opening[0]?.isQuote) return false;
+    return this.#lastItemDepth > level || opening.every(({ number = 1 }) => number === 1);
+  }
+
+  /** CommonMark 5.3: only a list's first number counts, and a change between `.` and `)` starts a new list. */
+  #keepNumber(item: Container, level: number): void {
+    const sequel = this.#ruleOwed ? undefined : this.#sequels[level];
+    if (item.number === undefined || sequel === undefined) return;
+    if (Number.parseInt(sequel, 10) === item.number) item.marker = sequel;
+    else {
+      item.marker = `${item.number}${sequel.includes(".") ? ")" : "."} `;
+      this.setApart();
+    }
+  }
+
+  #writeIn(containers: readonly Container[], block: string): void {
+    const level = containers.findIndex(({ marker }) => marker !== undefined);
+    if (level >= 0) this.#keepNumber(containers[level] as Container, level);
+    const tight = level >= 0 && this.#mayFollowItem(containers.slice(level), level);
     let kept = "";
     let first = "";
     let indent = "";
-    const level = this.#open.findIndex(({ marker }) => marker !== undefined);
-    const tight = level >= 0 && this.#mayFollowItem(level);
-    let opens: string | undefined;
-    for (const container of this.#open) {
-      opens ??= container.marker;
-      if (opens === undefined) kept += container.indent;
-      first += container.marker ?? container.indent;
+    this.#sequels.length = containers.length;
+    for (const [depth, container] of containers.entries()) {
+      const { marker, number } = container;
+      if (marker === undefined) kept += container.indent;
+      else this.#sequels[depth] = number === undefined ? undefined : `${number + 1}${marker.slice(-2)}`;
+      first += marker ?? container.indent;
       indent += container.indent;
       container.marker = undefined;
     }
@@ -81,11 +120,7 @@ export class Blocks {
     // A blank line needs no indent, but it would end a quote.
     const lineStart = indent.includes(">") ? /\n/g : /\n(?!\n)/g;
     this.#written.push(first, lines > 1 ? replaceInPieces(block, lineStart, `\n${indent}`) : block);
-    this.#lastItemDepth = this.#open.at(-1)?.indent === "> " ? 0 : this.#open.length;
+    this.#lastItemDepth = containers.at(-1)?.isQuote ? 0 : containers.length;
     this.#ruleOwed = false;
-  }
-
-  toString(): string {
-    return this.#written.join("");
   }
 }

@@ -2,6 +2,7 @@ import type { Node } from "../node.ts";
 import { BLOCKS } from "../tags.ts";
 import { findNear, walk } from "../walk.ts";
 import { fenceFor, replaceInPieces } from "./escape.ts";
+import { isScript, scriptSigns } from "./script.ts";
 
 const LINE_CLASS = /(?:^|\s)(?:(?:code|token|cm|ec)-)?line(?:\s|$)/;
 const LANGUAGE_CLASS =
@@ -40,6 +41,7 @@ const isLine = (node: Node): boolean => (BLOCKS.has(node.name) && node.name !== 
 /** Highlighters end a line with a newline, a `<br>`, the end of an element, or several of these at once. */
 function linesOf(block: Node): string {
   const pieces: string[] = [];
+  const closings = new Map<Node, string>();
   // A line's element has ended, but no newline has come yet.
   let breakOwed = false;
   let atLineStart = true;
@@ -53,7 +55,11 @@ function linesOf(block: Node): string {
   walk(block, {
     enter(node) {
       if (node.name === "br") add("\n");
-      else if (node !== block && isLine(node)) {
+      else if (isScript(node) && node.linked === 0) {
+        const [opening, closing] = scriptSigns(node, pieces.at(-1)?.slice(-2) ?? "") ?? [];
+        if (opening) add(opening);
+        if (closing) closings.set(node, closing);
+      } else if (node !== block && isLine(node)) {
         if (breakOwed || (!atLineStart && BLOCKS.has(node.name))) add("\n");
         lineStartedAt = pieces.length;
       }
@@ -64,6 +70,7 @@ function linesOf(block: Node): string {
       if (name !== "tr" && name !== "tbody" && name !== "table") add(text);
     },
     leave(node) {
+      if (closings.has(node)) add(closings.get(node) as string);
       if (node !== block && isLine(node)) breakOwed = !atLineStart || lineStartedAt === pieces.length;
     },
   });

@@ -1,17 +1,15 @@
+import { detach } from "../../parse/source.ts";
 import type { Node } from "../node.ts";
 import { HEADINGS } from "../tags.ts";
 import { escapeAddress } from "./escape.ts";
-import type { Output } from "./output.ts";
+import { openItem, openList } from "./lists.ts";
+import type { Ending, Output } from "./output.ts";
 import { Style } from "./runs.ts";
+import { scriptSigns } from "./script.ts";
 import { styleOf } from "./style.ts";
-
-/** What to do when an element ends. */
-export type Ending = () => void;
 
 /** A heading with more text than this is one whose end tag is missing. */
 const LONGEST_HEADING = 400;
-
-const numberIn = (value = "", fallback = 1): number => (/^\d{1,8}$/.test(value) ? Number(value) : fallback);
 
 function openStyle(style: Style, out: Output): Ending | undefined {
   const outer = out.style;
@@ -23,30 +21,17 @@ function openStyle(style: Style, out: Output): Ending | undefined {
   };
 }
 
-function openHeading({ name }: Node, out: Output): Ending {
+function openHeading(node: Node, out: Output): Ending {
+  const level = Number(node.name[1]);
   out.line = "heading";
   return () => {
     out.line = undefined;
-    const text = out.inline.take();
-    if (text) out.blocks.write(`${"#".repeat(Number(name[1]))} ${text.replace(/(^| )(#+)$/, "$1\\$2")}`);
+    const text = out.inline.words;
+    const markdown = out.inline.take();
+    if (!markdown) return;
+    out.blocks.write(`${"#".repeat(level)} ${markdown.replace(/(^| )(#+)$/, "$1\\$2")}`);
+    out.options.onHeading?.({ text: detach(text), level, anchor: node.anchor });
   };
-}
-
-function openList({ name, attributes, parent }: Node, out: Output): Ending {
-  const outer = out.number;
-  out.number = name === "ol" ? numberIn(attributes.start) : undefined;
-  if (parent?.name !== "li") out.blocks.setApart();
-  return () => {
-    out.number = outer;
-  };
-}
-
-function openItem({ attributes }: Node, out: Output): Ending {
-  const number = out.number === undefined ? undefined : numberIn(attributes.value, out.number);
-  if (number !== undefined) out.number = number + 1;
-  const marker = number === undefined ? "- " : `${number}. `;
-  out.blocks.open(marker, " ".repeat(marker.length));
-  return () => out.blocks.close();
 }
 
 function openBlock(node: Node, out: Output): Ending | undefined {
@@ -55,11 +40,21 @@ function openBlock(node: Node, out: Output): Ending | undefined {
   if (name === "ul" || name === "ol") return openList(node, out);
   if (name === "li") return openItem(node, out);
   if (name !== "blockquote") return undefined;
-  out.blocks.open("> ", "> ");
+  out.blocks.open({ isQuote: true });
   return () => out.blocks.close();
 }
 
+function openScript(node: Node, out: Output): Ending | undefined {
+  // A footnote's link has brackets already.
+  if (node.linked > 0 && out.options.links !== false) return undefined;
+  const [opening, closing] = scriptSigns(node, out.inline.ending) ?? [];
+  if (!opening) return undefined;
+  out.text(opening);
+  return () => (closing ? out.text(closing) : out.inline.endWord());
+}
+
 function openLink({ attributes: { href } }: Node, out: Output): Ending | undefined {
+  if (out.options.links === false) return undefined;
   const address = href === undefined ? undefined : out.page.resolve(href);
   if (!address) return undefined;
   out.inline.openLink(escapeAddress(address), out.style);
@@ -74,9 +69,8 @@ export function open(node: Node, out: Output): Ending | undefined {
     case "a":
       return openLink(node, out);
     case "sup":
-      // Without a sign, ten to the sixth would read as 106.
-      if (node.linked === 0 && /^[-−+]?\d+$|^[a-z]$/.test(String(node.children[0]))) out.text("^");
-      return undefined;
+    case "sub":
+      return openScript(node, out);
     case "q":
       out.text("“");
       return () => out.text("”");

@@ -5,17 +5,40 @@ const UNTIDY_SPACE = /\s{2,}|[^\S ]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a reader sees none of them, and a terminal would obey them
 const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff]/g;
 
+const STARTS_WORD = /^[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}\d]/u;
+
+const wordsIn = ({ text, style, inner }: Run): string =>
+  style & Style.Markup ? (inner?.map(wordsIn).join("") ?? "") : text;
+
 export const tidy = (text: string): string => replaceInPieces(replaceInPieces(text, INVISIBLE, ""), UNTIDY_SPACE, " ");
 
 /** The text of one block, as it is gathered. White space is collapsed as a browser collapses it. */
 export class Inline {
+  /** Whether the text is in a table's cell. */
+  inCell = false;
   #runs: Run[] = [];
   /** What is owed before the next word: nothing, a space or a line break. */
   #gap = "";
+  #wordEnded = false;
   #link: { address: string; style: number; start: number | undefined } | undefined;
 
   get isEmpty(): boolean {
     return this.#runs.length === 0;
+  }
+
+  /** The last characters of the text so far, or nothing if a space is owed. */
+  get ending(): string {
+    return this.#gap
+      ? ""
+      : this.#runs
+          .slice(-2)
+          .map((run) => wordsIn(run).slice(-2))
+          .join("");
+  }
+
+  /** The text so far, without markup. */
+  get words(): string {
+    return tidy(this.#runs.map(wordsIn).join("")).trim();
   }
 
   text(written: string, style: number): void {
@@ -29,6 +52,8 @@ export class Inline {
 
   add(text: string, style: number): void {
     const last = this.#runs.at(-1);
+    if (this.#wordEnded && STARTS_WORD.test(text)) this.space();
+    this.#wordEnded = false;
     if (last && this.#gap) {
       // A gap has marks only if both its neighbours have the same, so no mark ever stands beside a space.
       const next = this.#link && this.#link.start === undefined ? this.#link.style : style;
@@ -42,6 +67,11 @@ export class Inline {
 
   space(): void {
     this.#gap ||= " ";
+  }
+
+  /** Keeps a letter or a digit that comes next apart from the text so far. */
+  endWord(): void {
+    this.#wordEnded = true;
   }
 
   /** Breaks the line, and tells whether it was broken already. */
@@ -66,7 +96,7 @@ export class Inline {
     if (this.#runs.length === 0) return "";
     // A link around several blocks goes on its images and its first words, rather than on every block.
     if (this.#wrapLink()) this.#link = undefined;
-    const markdown = render(this.#runs, 0);
+    const markdown = render(this.#runs, 0, { inCell: this.inCell, inLink: false });
     this.#runs = [];
     this.#gap = "";
     return markdown;
@@ -78,7 +108,8 @@ export class Inline {
     if (link?.start === undefined) return false;
     const runs = this.#runs.splice(link.start);
     link.start = undefined;
-    this.#runs.push({ text: `[${render(runs, link.style)}](${link.address})`, style: link.style | Style.Markup });
+    const text = `[${render(runs, link.style, { inCell: this.inCell, inLink: true })}](${link.address})`;
+    this.#runs.push({ text, style: link.style | Style.Markup, inner: runs });
     return runs.some(({ style }) => !(style & Style.Markup));
   }
 }

@@ -37,14 +37,14 @@ function writeFormula(node: Node, out: Output): boolean {
 export function writeLeaf(node: Node, out: Output): boolean {
   switch (node.name) {
     case "br":
-      if (out.line === "heading") out.inline.space();
-      else if (out.inline.breakLine()) out.endBlock();
+      out.breakLine();
       return true;
     case "hr":
       if (!out.line) out.blocks.rule();
       return true;
     case "img":
-      writeImage(node, out);
+      if (out.options.links === false) out.inline.endWord();
+      else writeImage(node, out);
       return true;
     case "input":
       writeCheckbox(node, out);

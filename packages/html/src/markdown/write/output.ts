@@ -10,23 +10,59 @@ export interface Page {
   spend(length: number): void;
 }
 
+/** A heading of the Markdown. */
+export interface Heading {
+  /** Its words, without markup. */
+  text: string;
+  /** From 1 to 6. */
+  level: number;
+  /** The id that takes a browser to it, as the page writes it, or `null` if the page has none. */
+  anchor: string | null;
+}
+
+export interface WriteOptions {
+  /** With `false`, a link gives only its words, and images are left out. Default: true. */
+  links?: boolean;
+  /** Called for each heading that is written, in order. Default: none. */
+  onHeading?: (heading: Heading) => void;
+}
+
+/** What to do when an element ends. */
+export type Ending = () => void;
+
 /** The Markdown so far, and what the open elements ask of the text that comes next. */
 export class Output {
   readonly blocks: Blocks;
   readonly inline = new Inline();
   style = 0;
-  /** The next item's number in the innermost list, if that is an ordered one. */
-  number: number | undefined = undefined;
+  /** How the innermost list counts, if it is an ordered one. */
+  numbering: { next: number; step: number; type: string } | undefined = undefined;
+  /** Whether a newline in the text breaks the line, as it does with `white-space: pre-wrap`. */
+  keepsLines = false;
   /** What all must be written on one line of, if anything. */
   line: "heading" | "cell" | undefined = undefined;
   lastImage: string | undefined = undefined;
 
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    readonly options: WriteOptions,
+  ) {
     this.blocks = new Blocks(page.spend);
   }
 
   text(text: string): void {
-    this.inline.text(text, this.style);
+    if (!this.keepsLines) this.inline.text(text, this.style);
+    else
+      for (const [index, line] of text.split("\n").entries()) {
+        if (index > 0) this.breakLine();
+        this.inline.text(line, this.style);
+      }
+  }
+
+  /** Two breaks in a row end the paragraph. */
+  breakLine(): void {
+    if (this.line === "heading") this.inline.space();
+    else if (this.inline.breakLine()) this.endBlock();
   }
 
   paragraph(text: string, style = 0): void {
@@ -38,6 +74,7 @@ export class Output {
   endBlock(): void {
     if (this.line === "heading") this.inline.space();
     else if (this.line === "cell") this.inline.breakLine();
-    else if (!this.inline.isEmpty) this.blocks.write(this.inline.take().split("\n").map(escapeLineStart).join("  \n"));
+    else if (!this.inline.isEmpty)
+      this.blocks.write(this.inline.take().split("\n").map(escapeLineStart).join("  \n"), true);
   }
 }

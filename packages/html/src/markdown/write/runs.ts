@@ -1,3 +1,4 @@
+import { escapeProse } from "./bare-address.ts";
 import { codeSpan, escapeText } from "./escape.ts";
 
 /** Bits of a run's style. */
@@ -14,6 +15,14 @@ export enum Style {
 export interface Run {
   text: string;
   style: number;
+  /** What a link holds. */
+  inner?: readonly Run[];
+}
+
+/** Where runs are written. */
+interface Place {
+  inCell: boolean;
+  inLink: boolean;
 }
 
 export const MARKS = Style.Emphasis | Style.Strong | Style.Struck;
@@ -37,13 +46,21 @@ function merged(runs: readonly Run[], merge: (style: number) => number): Run[] {
   return result;
 }
 
+/** In a cell, no code span can hold a backslash before a pipe, so such code is written as plain text. */
+const fitForCell = (run: Run): Run => (run.text.includes("\\|") ? { ...run, style: run.style & ~Style.Code } : run);
+
 /** Runs as Markdown. Emphasis that a parser would not see is left out, since its marks would show as text. */
-export function render(runs: readonly Run[], inherited: number): string {
-  const written = merged(runs, (style) => style & ~inherited).map(({ text, style }, index, all) => {
+export function render(runs: readonly Run[], inherited: number, { inCell, inLink }: Place): string {
+  let pieces = merged(runs, (style) => style & ~inherited);
+  if (inCell) pieces = merged(pieces.map(fitForCell), (style) => style);
+  const written = pieces.map(({ text, style }, index) => {
     if (style & Style.Markup) return { text, style };
     if (style & Style.Code) return { text: codeSpan(text), style };
-    const beforeLink = text.endsWith("!") && all[index + 1]?.text.startsWith("[");
-    return { text: beforeLink ? `${escapeText(text.slice(0, -1))}\\!` : escapeText(text), style };
+    const next = pieces[index + 1]?.text;
+    const beforeLink = text.endsWith("!") && next?.startsWith("[");
+    const plain = beforeLink ? text.slice(0, -1) : text;
+    const escaped = inLink ? escapeText(plain) : escapeProse(plain, /^\s?$/.test(next?.[0] ?? ""));
+    return { text: beforeLink ? `${escaped}\\!` : escaped, style };
   });
   const groups = merged(written, (style) => style & MARKS);
   let markdown = "";

@@ -15,6 +15,36 @@ cases("text", [
   ["one break is a line, and two a paragraph", "a<br>b<br><br>c", "a  \nb\n\nc"],
   ["control characters and soft hyphens go", "<p>a\x1b[1mb&shy;c<pre>d\x1be</pre>", "a\\[1mbc\n\n```\nde\n```"],
   ["a power keeps a sign", "10<sup>6</sup> on the 1<sup>st</sup>", "10^6 on the 1st"],
+  [
+    "any exponent",
+    "10<sup>1.5</sup>, 2<sup>n+1</sup>, e<sup>ix</sup>, 2<sup>2<sup>n</sup></sup>",
+    "10^1.5, 2^(n+1), e^ix, 2^(2^n)",
+  ],
+  ["an index", "101<sub>2</sub>, log<sub>2</sub>8, x<sub>i,j</sub>", "101_2, log_2 8, x\\_(i,j)"],
+  [
+    "what needs no sign",
+    "H<sub>2</sub>O, Na<sup>+</sup>, Tea<sup>TM</sup>, 3<sup>1</sup>/<sub>2</sub>",
+    "H2O, Na+, TeaTM, 3 1/2",
+  ],
+  ["a power in code", "<pre>10<sup>n-1</sup></pre>", "```\n10^(n-1)\n```"],
+  [
+    "a bare address",
+    "See https://a.test/x_y, or https://a.test/~me.",
+    "See https://a.test/x_y, or <https://a.test/~me>.",
+  ],
+  [
+    "lines that a style keeps",
+    '<div style="white-space: pre-wrap">a\n<b>b</b>\n\nc <span style="white-space:normal">d\ne</span></div>f\ng',
+    "a  \n**b**\n\nc d e\n\nf g",
+  ],
+  ["lines that a class keeps", '<p class="whitespace-pre-line">a\n    b', "a  \nb"],
+  ["indents that a style keeps", '<div style="white-space: pre-wrap">if a:\n    b</div>', "```\nif a:\n    b\n```"],
+  [
+    "a frame's own text",
+    `a<iframe srcdoc="<title>T</title><p>b <a href=c>c</a><script>d</script>">e</iframe>`,
+    "a\n\nb [c](https://site.test/docs/c)",
+  ],
+  ["a hidden frame", 'a<iframe hidden srcdoc="b"></iframe>', "a"],
   ["words that only a style keeps apart", '<span class="a">$20</span><span class="b">In stock</span>', "$20 In stock"],
   [
     "the parts of one word",
@@ -40,7 +70,18 @@ cases("text", [
 ]);
 
 cases("lists", [
-  ["numbers", '<ol start="9"><li>a<li>b<ul><li>c</ul><li value="20">d</ol>', "9. a\n10. b\n    - c\n20. d"],
+  ["numbers", '<ol start="9"><li>a<li>b<ul><li>c</ul><li value="20">d</ol>', "9. a\n10. b\n    - c\n\n20) d"],
+  [
+    "a reversed list",
+    "<ol reversed><li>c<li><p>b<li><pre>a</pre></ol>",
+    "- 3\\. c\n- 2\\. b\n- 1\\.\n\n  ```\n  a\n  ```",
+  ],
+  ["one list after another", "<ol><li>a<li>b</ol><ol><li>c</ol><ol start=2><li>d</ol>", "1. a\n2. b\n\n1) c\n\n2) d"],
+  [
+    "letters and numerals",
+    "<ol type=a start=26><li>a<li>b</ol><ol type=I start=14><li>c</ol>",
+    "- z. a\n- aa. b\n\n- XIV. c",
+  ],
   ["an empty first item", "<ul><li>a<ol><li><li>b</ol></ul>", "- a\n\n  2. b"],
   ["a list directly in a list", "<ul><li>a</li> <ul><li>b</li></ul></ul>", "- a\n  - b"],
   [
@@ -81,6 +122,11 @@ cases("tables", [
     "a span ends with its group",
     '<table><thead><tr><th rowspan="9">A<th>B<tbody><tr><td>1<td>2</table>',
     "| A | B |\n| --- | --- |\n| 1 | 2 |",
+  ],
+  [
+    "a foot that comes early, and a head that comes late",
+    "<table><tfoot><tr><td>Sum<td>3</tfoot><tbody><tr><td>1<td>2</tbody><thead><tr><th>A<th>B</table>",
+    "| A | B |\n| --- | --- |\n| 1 | 2 |\n| Sum | 3 |",
   ],
   ["no header", "<table><tr><th>a<td>1<tr><th>b<td>2</table>", "|  |  |\n| --- | --- |\n| a | 1 |\n| b | 2 |"],
   [
