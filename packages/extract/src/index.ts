@@ -1,1 +1,1 @@
-export {};
+export { extractRows } from "./rows/rows.ts";
