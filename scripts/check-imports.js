@@ -6,9 +6,8 @@ import { cyclesOf } from "./cycles.js";
 import { readImports } from "./read-imports.js";
 import { packages, readManifest, report, root } from "./workspace.js";
 
-const ASSEMBLERS = ["spider", "cli"];
-const HTML_USERS = ["link-extractor", "browser", "audit"];
-const OPTIONAL = ["@crawl/redis", "@crawl/browser"];
+const ASSEMBLERS = ["spider", "jobs", "cli", "mcp"];
+const OPTIONAL = ["@crawl/redis", "@crawl/browser", "@crawl/archive", "@crawl/mcp"];
 
 const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
 
@@ -18,8 +17,8 @@ function brokenRule(id, sibling, how) {
     return OPTIONAL.includes(sibling) && how === "at once" ? "it is optional, so load it on demand" : undefined;
   }
   if (sibling === "@crawl/core") return how === "types" ? undefined : "plugins may only `import type` from core";
-  if (sibling === "@crawl/html" && HTML_USERS.includes(id)) return undefined;
-  return "only spider and cli import other packages; plugins meet on the bus";
+  if (sibling === "@crawl/html") return undefined;
+  return `only ${ASSEMBLERS.join(", ")} import other packages; plugins meet on the bus`;
 }
 
 function* packageProblems({ id, folder, manifest }) {

@@ -6,6 +6,18 @@ import { optionError } from "./errors.ts";
 import { judge } from "./judge/judge.ts";
 import { type AuditOptions, checkOptions } from "./options.ts";
 import type { AuditResult, Finding } from "./result.ts";
+import { RULES, type Rule } from "./rules.ts";
+
+declare module "@crawl/core" {
+  interface Provides {
+    /** An audit's rules, by name. */
+    auditRules?: Record<string, Rule>;
+  }
+  interface Events<Item> {
+    /** An audit has judged the site. The lists can be read until the `afterCrawl` hooks have ended. */
+    audit: AuditResult;
+  }
+}
 
 const NOT_SHARED =
   "An audit cannot be shared between workers, since its rules need the whole link graph in one process.";
@@ -26,6 +38,7 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
   return {
     name: "audit",
     stage: "flow",
+    provides: { auditRules: RULES },
     async setup(context) {
       if (context.shared) throw optionError(NOT_SHARED);
       const collector = await Collector.open(context, options);
@@ -58,7 +71,9 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
           await Promise.all(collector.adding.splice(0));
         },
         async *conclude(result) {
-          outcome = await judge(collector.collected, result, options, baseline);
+          const judged = await judge(collector.collected, result, options, baseline);
+          outcome = { ...judged, rules: RULES, hasBaseline: options.baseline !== undefined };
+          context.emit("audit", outcome);
           for (const note of outcome.notes) context.logger.info(note);
           for (const { rule, severity, url, detail, from, count } of outcome.findings())
             yield { rule, severity, url, detail, from, count };

@@ -1,5 +1,5 @@
 import type { Kind } from "./read/references.ts";
-import type { RuleName } from "./rules.ts";
+import type { Rule, RuleName } from "./rules.ts";
 
 /** An audit's item. There is one for each rule and URL. */
 export interface Finding {
@@ -58,6 +58,10 @@ export interface LinkRow {
 export interface AuditResult {
   /** Whether there is no new finding as severe as `failOn`. */
   passed: boolean;
+  /** Whether the findings were compared with a baseline. */
+  hasBaseline: boolean;
+  /** Every rule of this audit, by name. */
+  rules: Readonly<Record<string, Rule>>;
   /** What was not checked, in sentences. */
   notes: string[];
   /** By rule, the most urgent first, and then by URL. */

@@ -1,4 +1,4 @@
-interface Rule {
+export interface Rule {
   severity: "error" | "warning";
   /** Why it matters, in a sentence. */
   why: string;

@@ -2,6 +2,10 @@ import { CommanderError } from "commander";
 import { createProgram } from "./program.ts";
 import { isUsageError, messageOf } from "./usage-error.ts";
 
+// A reader such as `head` may leave at any time. Whoever writes hears of that through the write's callback.
+process.stdout.on("error", () => {});
+process.stderr.on("error", () => {});
+
 try {
   await createProgram().parseAsync();
 } catch (error) {

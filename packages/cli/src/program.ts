@@ -12,9 +12,10 @@ import {
   stateFlags,
 } from "./flags/groups.ts";
 import { guardFlags, indexFlags } from "./flags/guards.ts";
-import { itemFlags, markupFlags } from "./flags/items.ts";
+import { itemFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
 import { loginFlags } from "./flags/login.ts";
+import { pluginFlags, saveFlags } from "./flags/plugins.ts";
 import { renderFlags } from "./flags/render.ts";
 import { runFlags } from "./flags/run.ts";
 import { EXAMPLES } from "./help.ts";
@@ -46,6 +47,7 @@ export function createProgram(): Command {
     paceFlags,
     requestFlags,
     renderFlags,
+    pluginFlags,
   ];
   const listing = (command: Command): Command =>
     command
@@ -57,19 +59,19 @@ export function createProgram(): Command {
   add(
     "site [url...]",
     "crawl a site from its sitemaps and links (the default)",
-    [itemFlags, scopeFlags, sitemapFlags, fileFlags, ...crawling],
+    [itemFlags, scopeFlags, sitemapFlags, fileFlags, ...crawling, saveFlags],
     async () => (await import("./commands/site.ts")).site,
   );
   add(
     "run <spider>",
-    "run a file's default-exported spider",
-    [runFlags, markupFlags, fileFlags, ...crawling],
+    "run a file's default-exported spider, or a job that --save-job wrote",
+    [runFlags, itemFlags, fileFlags, ...crawling],
     async () => (await import("./commands/run.ts")).run,
   );
   add(
     "audit <url-or-folder>",
     "check a site's links, assets and fragments, and its basics for search",
-    [auditFlags, ...crawling, auditHelp],
+    [auditFlags, ...crawling, saveFlags, auditHelp],
     async () => (await import("./commands/audit.ts")).audit,
   );
   add(
@@ -87,7 +89,7 @@ export function createProgram(): Command {
   add(
     "get <url-or-file>",
     "print one page's items, to try out --field and --each",
-    [saved, itemFlags, loginFlags, paceFlags, requestFlags, renderFlags],
+    [saved, itemFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
     async () => (await import("./commands/get.ts")).get,
   );
   add(

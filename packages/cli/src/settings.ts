@@ -1,7 +1,11 @@
 import type { HttpOptions } from "@crawl/http";
 import { parseDate, type SitemapEntry } from "@crawl/sitemap";
 import type { SpiderOptions } from "@crawl/spider";
-import type { LimitFlags, PaceFlags, RequestFlags, StateFlags } from "./flags/groups.ts";
+import { fileOptions } from "./flags/files.ts";
+import type { CrawlFlags, LimitFlags, OutputFlags, PaceFlags, RequestFlags, StateFlags } from "./flags/groups.ts";
+import { duplicateOptions } from "./flags/guards.ts";
+import { loginOptions } from "./flags/login.ts";
+import { renderOptions } from "./flags/render.ts";
 import { usageError } from "./usage-error.ts";
 
 // Flags as the library's options. A flag that was not given is `undefined`, which leaves a spider's own setting alone.
@@ -31,7 +35,7 @@ export const paceOptions = (flags: PaceFlags): SpiderOptions<unknown> => ({
   productToken: flags.productToken,
 });
 
-export const limitOptions = (flags: LimitFlags): SpiderOptions<unknown> => ({
+const limitOptions = (flags: LimitFlags): SpiderOptions<unknown> => ({
   maxDepth: flags.depth,
   maxPages: flags.maxPages,
   maxItems: flags.maxItems,
@@ -40,18 +44,50 @@ export const limitOptions = (flags: LimitFlags): SpiderOptions<unknown> => ({
   maxOutageMs: flags.maxOutage,
 });
 
-export function stateOptions(flags: StateFlags, own: SpiderOptions<unknown>, recipe: string): SpiderOptions<unknown> {
+function stateOptions(flags: StateFlags, own: SpiderOptions<unknown>): SpiderOptions<unknown> {
   const wanted = own.incremental || flags.incremental;
   if (!wanted && flags.maxAge !== undefined) throw usageError("--max-age has no effect without --incremental.");
-  const { maxAgeMs, ignoreKeys, recipe: ownRecipe = "" } = typeof wanted === "object" ? wanted : {};
   const { redis: url, job } = flags;
   if ((url === undefined) !== (job === undefined)) throw usageError("--redis and --job go together.");
   return {
     redis: url === undefined || job === undefined ? undefined : { url, job },
     stateDir: flags.state,
-    incremental: wanted && { maxAgeMs: flags.maxAge ?? maxAgeMs, ignoreKeys, recipe: recipe + ownRecipe },
+    incremental: wanted && (over(wanted, { maxAgeMs: flags.maxAge }) ?? true),
   };
 }
+
+/** Settings from flags, over a spider's own. It is `undefined` if there are none of either. */
+function over<Settings extends object>(own: Settings | boolean | undefined, flags: Settings): Settings | undefined {
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
+  const all = [...Object.entries(typeof own === "object" ? own : {}), ...given];
+  return all.length > 0 ? (Object.fromEntries(all) as Settings) : undefined;
+}
+
+const outputOptions = (flags: OutputFlags, own: SpiderOptions<unknown>): SpiderOptions<unknown> => ({
+  output: flags.output,
+  outputOptions: over(own.outputOptions, {
+    indent: flags.indent,
+    delimiter: flags.delimiter?.replace("\\t", "\t"),
+    bom: flags.bom,
+    escapeFormulas: flags.escapeFormulas ? undefined : false,
+  }),
+  maxFailureRate: flags.maxFailureRate,
+});
+
+/** All the flags that `site`, `run` and `audit` share, over the `own` options of a spider or a job. */
+export const crawlOptions = (flags: CrawlFlags, own: SpiderOptions<unknown> = {}): SpiderOptions<unknown> => ({
+  parser: flags.parser,
+  charset: flags.charset,
+  ...outputOptions(flags, own),
+  ...stateOptions(flags, own),
+  ...fileOptions(flags, own),
+  ...loginOptions(flags, own),
+  ...duplicateOptions(flags, own),
+  ...limitOptions(flags),
+  ...paceOptions(flags),
+  ...renderOptions(flags, own),
+  ...httpOptions(flags, own),
+});
 
 export function sinceFilter(since: string | undefined): ((entry: SitemapEntry) => boolean) | undefined {
   if (since === undefined) return undefined;

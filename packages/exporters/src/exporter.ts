@@ -7,6 +7,7 @@ export interface Exporter {
   write: (items: unknown[]) => unknown;
   sync?: () => Promise<Position>;
   publish?: (result: { paused: boolean; reason: string }) => unknown;
+  salvage?: (result: { paused: boolean; reason: string }) => unknown;
   close: (end: { resumable: boolean }) => unknown;
   quietClose?: boolean;
 }

@@ -1,4 +1,4 @@
-export { type ExportPlugin, exportTo } from "./export-to.ts";
+export { type ExportPlugin, exportTo, formats } from "./export-to.ts";
 export type { CsvOptions } from "./formats/csv.ts";
 export type { ExportOptions } from "./formats/index.ts";
 export type { JsonOptions } from "./formats/json.ts";

@@ -17,15 +17,18 @@ import { sitemap } from "@crawl/sitemap/plugin";
 import { loginPlugins } from "./login/login.ts";
 import { optionError } from "./options/option-error.ts";
 import type { AnyOptions } from "./options/options.ts";
+import { outputPlugins } from "./outputs/outputs.ts";
 import { pageHandlers } from "./page.ts";
 import { duplicatePlugins } from "./plugins/duplicates.ts";
-import { fileLinks, filesPlugin } from "./plugins/files.ts";
+import { failureRate } from "./plugins/failure-rate.ts";
+import { fileLinks, filesFolderOf, filesPlugin } from "./plugins/files.ts";
 import { lifecycle } from "./plugins/lifecycle.ts";
 import { redisPlugin, renderPlugin } from "./plugins/optional.ts";
 import { OWN, withOwn } from "./plugins/own-plugins.ts";
 import { reading } from "./plugins/reading.ts";
 import { requestCheck } from "./plugins/request-check.ts";
 import { schemaCheck } from "./plugins/schema.ts";
+import { seedCheck } from "./plugins/seed-check.ts";
 import { statePlugins } from "./plugins/state.ts";
 
 /** A spider is these plugins, in this order, on an engine. `startUrls` are absent if they come as a stream. */
@@ -36,13 +39,16 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
   const followsLinks =
     rules.length > 0 && (startUrls?.length !== 0 || rules.some((rule) => rule.follow ?? !rule.handler));
   const sites = (options.discoverSitemaps && startUrls?.map(urlOf)) || [];
+  const own = options.plugins?.flat() ?? [];
+  const state = await statePlugins({ ...options, startUrls });
+  const outputs = outputPlugins(options, [...own, ...state], filesFolderOf(options));
   const builtIn = [
     requestCheck(rules, () => plugins.flatMap(({ requestOptions = [] }) => requestOptions)),
     pageHandlers(options.handlers),
     options.schema && schemaCheck(options.schema),
     reading(options),
     // Before the scope, whose patterns then see an app's routes.
-    !options.plugins?.flat().some(({ name }) => name === "browser") && (await renderPlugin(options)),
+    !own.some(({ name }) => name === "browser") && (await renderPlugin(options)),
     scope(options),
     limits(options),
     politeness(options),
@@ -67,12 +73,16 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     fileLinks(options),
     rules.length > 0 && linkRules({ rules }),
     lifecycle(options),
+    options.maxFailureRate !== undefined && failureRate(options.maxFailureRate, Boolean(options.incremental)),
+    outputs.first as Plugin<Item>[],
     OWN,
-    await statePlugins({ ...options, startUrls }),
+    state,
     filesPlugin(options),
+    outputs.last as Plugin<Item>[],
     options.redis && (await redisPlugin(options.redis)),
+    startUrls?.length === 0 && sitemapUrls.length === 0 && seedCheck,
   ].flatMap<Plugin<Item>>((plugin) => plugin || []);
-  const plugins: Plugin<Item>[] = withOwn(builtIn, options.plugins?.flat() ?? []);
+  const plugins: Plugin<Item>[] = withOwn(builtIn, own);
   return createEngine<Item>({ errorHandlers, logger }).use(plugins);
 }
 
@@ -80,5 +90,6 @@ const urlOf = (target: Target): string | URL => (typeof target === "object" && "
 
 const pageDefaults = (defaults: RequestOptions): Extension => ({
   name: "page-defaults",
-  admit: (request) => (request.auxiliary ? request : { ...defaults, ...request }),
+  pagesOnly: true,
+  admit: (request) => ({ ...defaults, ...request }),
 });

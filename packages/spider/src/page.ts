@@ -1,6 +1,7 @@
-import type { Handler, Logger, Page, Plugin, Request, RequestOptions, Target } from "@crawl/core";
+import type { Context, Handler, Logger, Page, Plugin, Request, RequestOptions, Target } from "@crawl/core";
 import { type DownloadOptions, download } from "@crawl/files";
 import {
+  type Conversion,
   charsetOf,
   decode,
   type FormOptions,
@@ -12,7 +13,16 @@ import {
   parseXml,
   type Selection,
   select,
+  type ValueOf,
 } from "@crawl/html";
+import { fieldReader } from "./page-field.ts";
+
+declare module "@crawl/core" {
+  interface Provides {
+    /** Conversions for fields, by the name that a selector writes after `::`. */
+    conversions?: Record<string, Conversion>;
+  }
+}
 
 type Address = Target | Selection | null | undefined;
 
@@ -38,6 +48,21 @@ export interface SpiderPage extends Page, Pick<Selection, "css" | "xpath"> {
     (target: Target | null | undefined, options?: DownloadOptions): string | null;
     (targets: Iterable<Address>, options?: DownloadOptions): (string | null)[];
   };
+  /**
+   * One value, by a selector as `--field` takes it: `page.field(".price::number")`. It is `null` if nothing matches.
+   * With `all`, it is a list of every match.
+   */
+  field: {
+    <const Selector extends string>(selector: Selector, options?: { all?: false }): ValueOf<Selector>;
+    <const Selector extends string>(selector: Selector, options: { all: true }): ValueOf<Selector>[];
+  };
+  /** Adds to `stats.counts`, which the summary shows. It counts once, however often the page is repeated. */
+  count: (label: string, amount?: number) => void;
+  /**
+   * Ends the handler, and has the page fetched again later, within `retries`. Its items and links are discarded. With no
+   * retries left, the page fails for this reason.
+   */
+  retry: (reason?: string) => never;
   /** Sends a form as a browser would. `form` selects it, or anything in it. Default: the form that has the `fields`. */
   submit: (form?: string | Selection, options?: FormOptions & RequestOptions) => void;
 }
@@ -76,8 +101,24 @@ function judgeCharset(page: Page, logger: Logger): void {
   });
 }
 
+/** What a handler's page needs from the run that it is in. */
+export interface PageTools extends Pick<Context, "logger" | "count"> {
+  field: ReturnType<typeof fieldReader>;
+}
+
+export function pageTools(
+  { logger, count }: Pick<Context, "logger" | "count">,
+  conversions: Record<string, Conversion>,
+): PageTools {
+  return { logger, count, field: fieldReader(conversions, logger) };
+}
+
+function retry(reason = "The handler asked for the page again"): never {
+  throw Object.assign(new Error(reason), { code: "CRAWL_RETRY" });
+}
+
 /** Adds to the page itself, so that its handler and the link rules share one decoding and one tree. */
-export function spiderPage(page: Page, logger: Logger): SpiderPage {
+export function spiderPage(page: Page, { logger, count, field }: PageTools): SpiderPage {
   const { follow } = page;
   let isJudged = false;
   let resolver: ((value: string) => URL | undefined) | undefined;
@@ -106,6 +147,10 @@ export function spiderPage(page: Page, logger: Logger): SpiderPage {
       const paths = targetsOf(given, absolute).map((target) => download(page, target, options));
       return typeof given === "object" && given !== null && Symbol.iterator in given ? paths : (paths[0] ?? null);
     }) as SpiderPage["download"],
+    field: ((selector: string, options?: { all?: boolean }) =>
+      field(read(), selector, options?.all)) as SpiderPage["field"],
+    count: (label, amount) => count(label, amount, page.request),
+    retry,
     submit(form, { fields, click, ...options } = {}) {
       const request = formRequest(page, form, { fields, click });
       follow({ ...request, ...options, headers: { ...request.headers, ...options.headers } });
@@ -117,9 +162,12 @@ export function spiderPage(page: Page, logger: Logger): SpiderPage {
 /** A spider's handlers as a plugin, each given a `SpiderPage`. */
 export const pageHandlers = <Item>(handlers: Record<string, Handler<Item, SpiderPage>> = {}): Plugin<Item> => ({
   name: "handlers",
-  setup: ({ logger }) => ({
-    handlers: Object.fromEntries(
-      Object.entries(handlers).map(([name, handler]) => [name, (page: Page) => handler(spiderPage(page, logger))]),
-    ),
-  }),
+  setup(context) {
+    const tools = pageTools(context, context.provided("conversions"));
+    const entries = Object.entries(handlers).map(([name, handler]) => [
+      name,
+      (page: Page) => handler(spiderPage(page, tools)),
+    ]);
+    return { handlers: Object.fromEntries(entries) };
+  },
 });

@@ -27,6 +27,8 @@ export interface Spider<Item> {
 
 /** What `defineSpider` gives: a spider that can be watched and paused while it runs. */
 export interface DefinedSpider<Item> extends Spider<Item> {
+  /** Tells it from the jobs of @crawl/jobs, which are spiders too. */
+  readonly kind?: "spider";
   /** Live counts of the latest run; all zero before the first. */
   readonly stats: Readonly<Stats>;
   /** Ends its runs once their requests in flight are finished. With `stateDir`, `start` goes on from there. */
@@ -69,6 +71,7 @@ export function defineSpider<Used extends string = string, Defined extends strin
 export function defineSpider<Item>(options: AnyOptions<Item>): DefinedSpider<Item> {
   const runs = new Runs();
   return {
+    kind: "spider",
     options: options as SpiderOptions<Item>,
     get stats() {
       return runs.stats;
@@ -107,10 +110,9 @@ function merge<Item>(
 ): AnyOptions<Item> & { logger: Logger } {
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   const merged: AnyOptions<Item> = { ...options, ...given };
+  const lists = [options.plugins ?? [], overrides.plugins ?? []];
+  // What is no list is left for the check to name.
+  merged.plugins = lists.find((list) => !Array.isArray(list)) ?? lists.flat();
   checkOptions(merged);
-  return {
-    ...merged,
-    plugins: [...(options.plugins ?? []), ...(overrides.plugins ?? [])],
-    logger: merged.logger ?? STDERR,
-  };
+  return { ...merged, logger: merged.logger ?? STDERR };
 }

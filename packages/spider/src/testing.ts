@@ -1,4 +1,4 @@
-import { createEngine, type Extension, type Failure, type Request, type RequestInit } from "@crawl/core";
+import { createEngine, type Extension, type Failure, provided, type Request, type RequestInit } from "@crawl/core";
 import { pageHandlers } from "./page.ts";
 import { reading } from "./plugins/reading.ts";
 import { requestCheck } from "./plugins/request-check.ts";
@@ -38,6 +38,7 @@ export async function runHandler<Item>(
   const saved: Extension = {
     name: "saved-page",
     stage: "transport",
+    provides: { conversions: provided(plugins.flat(), "conversions") },
     fetch: async () => ({ ...response, body: typeof body === "string" ? Buffer.from(body) : body }),
     admit(request, page) {
       if (!page) return undefined;

@@ -58,7 +58,7 @@ export async function judge(
   result: Result,
   options: AuditOptions,
   baseline: ReadonlySet<string>,
-): Promise<AuditResult> {
+): Promise<Omit<AuditResult, "rules" | "hasBaseline">> {
   const graph = await Graph.load(collected);
   const findings = new Findings();
   const links = await checkReferences(graph, findings);

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { Source } from "@crawl/html";
+import { addressOf, isFile, withoutCredentials } from "@crawl/jobs/address";
 import { LinkExtractor } from "@crawl/link-extractor";
 import type { LinkFlags } from "../flags/links.ts";
-import { addressOf, isFile, withoutCredentials } from "../input/address.ts";
 import { fetchOnce } from "../one-off.ts";
 import { printLines } from "../terminal/print.ts";
 import { fromFlag } from "../usage-error.ts";

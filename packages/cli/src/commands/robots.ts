@@ -1,7 +1,7 @@
 import { printable } from "@crawl/core";
+import { addressOf } from "@crawl/jobs/address";
 import { parseRobots } from "@crawl/robots";
 import type { RequestFlags } from "../flags/groups.ts";
-import { addressOf } from "../input/address.ts";
 import { fetchOnce } from "../one-off.ts";
 import { printLines, warn } from "../terminal/print.ts";
 import { fromFlag } from "../usage-error.ts";

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import type { Context } from "@crawl/core";
+import { addressOf, isFile } from "@crawl/jobs/address";
 import {
   parseSitemap,
   type SitemapEntry,
@@ -8,7 +9,6 @@ import {
   walkSitemapBatches,
 } from "@crawl/sitemap";
 import type { RequestFlags, SitemapFlags } from "../flags/groups.ts";
-import { addressOf, isFile } from "../input/address.ts";
 import { withFetch } from "../one-off.ts";
 import { sinceFilter } from "../settings.ts";
 import { printLines, warn } from "../terminal/print.ts";

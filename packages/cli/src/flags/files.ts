@@ -27,13 +27,3 @@ export function fileOptions(
     throw usageError(`${download ? "--download" : "--max-file-bytes"} needs a folder: --files DIR.`);
   return { files: { ...earlier, dir, match: download ?? earlier?.match, maxBytes: maxFileBytes ?? earlier?.maxBytes } };
 }
-
-/** Without a spider, only flags can say what to download. `fields` are the names of those that end in `::file`. */
-export function checkFileFlags({ files, download }: FileFlags, [field]: readonly string[]): void {
-  if (files === undefined && field !== undefined)
-    throw usageError(
-      `--field ${field} ends in ::file, which needs a folder: --files DIR. For the address, write ::url.`,
-    );
-  if (files !== undefined && field === undefined && !download)
-    throw usageError("--files needs something to save: a --field that ends in ::file, or --download REGEXP.");
-}

@@ -1,3 +1,4 @@
+import type { SiteOptions } from "@crawl/jobs";
 import { type Command, Option } from "commander";
 import { fields, many, type NamedField, text } from "./values.ts";
 
@@ -7,7 +8,7 @@ export interface MarkupFlags {
   charset?: string;
 }
 
-export const markupFlags = (command: Command): Command =>
+const markupFlags = (command: Command): Command =>
   command
     .optionsGroup("Reading pages:")
     .addOption(
@@ -45,23 +46,9 @@ export const itemFlags = (command: Command): Command =>
       .addOption(markdownOption("--exclude <selector>", "leave these elements out of the Markdown; repeatable")),
   );
 
-/** The flags that shape items, and no others, since they are copied to each thread. */
-export function onlyItemFlags({ field, each, markdown, content, exclude, parser, charset }: ItemFlags): ItemFlags {
-  return { field, each, markdown, content, exclude, parser, charset };
-}
-
-/**
- * Stands for these flags in an incremental crawl, which fetches every page again when it changes. State folders hold it,
- * so a flag that is not given must add nothing.
- */
-export function recipeOf(flags: ItemFlags, keep: RegExp[] | undefined): string {
-  const { field, markdown, ...rest } = onlyItemFlags(flags);
-  const more = Object.entries(rest).filter(([, value]) => value !== undefined);
-  return JSON.stringify([field, markdown, keep?.map(String), ...more]);
-}
-
-/** Whether a selector reads the response itself as JSON, so that responses other than markup are worth downloading. */
-export function readsJsonBody({ field = [], each }: ItemFlags): boolean {
-  const selectors = each === undefined ? field.map(([, { selector }]) => selector) : [each];
-  return selectors.some((selector) => selector.trim().startsWith("::json"));
+/** These flags as the options of `defineSite` and `scrape`. */
+export function itemOptions({ field, each, markdown, content, exclude }: ItemFlags): SiteOptions {
+  const fields =
+    field && Object.fromEntries(field.map(([name, { selector, all }]) => [all ? `${name}[]` : name, selector]));
+  return { each, fields, markdown, content, exclude };
 }

@@ -7,7 +7,6 @@ export async function printLines<T>(
   values: AsyncIterable<T> | Iterable<T>,
   toLines: (value: T) => string,
 ): Promise<void> {
-  process.stdout.on("error", () => {});
   const write = (text: string): Promise<unknown> =>
     new Promise((written, failed) =>
       process.stdout.write(text, (error) => (error ? failed(error) : written(undefined))),

@@ -11,14 +11,13 @@ export class Terminal implements Logger {
   readonly #hasColor = process.stderr.isTTY && !process.env.NO_COLOR && process.stderr.hasColors();
   #status = "";
   #failures = 0;
+  #leftOut: string | undefined;
 
   /** Items that are printed to the same terminal would tear a status line. */
   constructor({ quiet, verbose }: { quiet?: boolean; verbose?: boolean }, printsItems: boolean) {
     this.#level = quiet ? "quiet" : verbose ? "verbose" : "normal";
     this.isLive =
       process.stderr.isTTY && process.env.TERM !== "dumb" && !quiet && !(printsItems && process.stdout.isTTY);
-    // With `2>&1 | head`, the reader of stderr leaves too.
-    process.stderr.on("error", () => {});
   }
 
   debug = (message: string): void => {
@@ -26,7 +25,7 @@ export class Terminal implements Logger {
   };
 
   info = (message: string): void => {
-    if (this.#level !== "quiet") this.#print(printable(message));
+    if (this.#level !== "quiet" && message !== this.#leftOut) this.#print(printable(message));
   };
 
   warn = (message: string): void => {
@@ -40,6 +39,11 @@ export class Terminal implements Logger {
 
   error(message: string): void {
     this.#print(`${this.paint(31, "error:")} ${printable(message)}`);
+  }
+
+  /** Keeps one line from being printed as information. */
+  leaveOut(line: string | undefined): void {
+    this.#leftOut = line && printable(line);
   }
 
   /** Replaces the status line; `""` removes it. */

@@ -104,7 +104,7 @@ export interface Context {
   /** Kept for later crawls with the same state folder. */
   readonly lasting: Storage;
   /** Queues requests, as if `parent` had followed them. During `setup` they are seeds, which a resumed crawl has. */
-  add: (targets: readonly Target[], parent?: Request) => Promise<void>;
+  add: (targets: Target | readonly Target[], parent?: Request) => Promise<void>;
   /** Fetches at once, on the slot already held: no guard stage, no retries, redirects followed inline. */
   fetch: (request: RequestInit) => Promise<Response>;
   emit: <Name extends keyof Events>(name: Name, event: Events[Name]) => void;

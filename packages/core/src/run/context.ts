@@ -1,13 +1,15 @@
 import { provided } from "../bus/provided.ts";
 import { routeOf } from "../bus/route.ts";
 import type { Context, Hooks } from "../contract/plugin.ts";
+import type { Request, Target } from "../contract/request.ts";
 import { withFields } from "../logger.ts";
 import { keyOf } from "../url.ts";
 import type { Foundation } from "./parts.ts";
 import { withBody } from "./requests.ts";
 
 /** The part of a context that works one way during the set-up, and another once all hooks are known. */
-export interface Phase extends Pick<Context, "capacity" | "add" | "emit" | "commit"> {
+export interface Phase extends Pick<Context, "capacity" | "emit" | "commit"> {
+  add: (targets: readonly Target[], parent?: Request) => Promise<void>;
   hooks: readonly Pick<Hooks, "provides">[];
   fetch: (plugin: string, ...call: Parameters<Context["fetch"]>) => ReturnType<Context["fetch"]>;
   checkHandlers: (names: { handler: string | null; errorHandler?: string }) => void;
@@ -26,7 +28,7 @@ export function contextOf(plugin: string, foundation: Foundation, phase: () => P
     get capacity() {
       return phase().capacity;
     },
-    add: (targets, parent) => phase().add(targets, parent),
+    add: (targets, parent) => phase().add([targets].flat(), parent),
     fetch: (request) => phase().fetch(plugin, request),
     emit: (name, event) => phase().emit(name, event),
     count(label, amount = 1, during) {

@@ -54,6 +54,7 @@ export function folderHooks(
   const isBack = (url: string): unknown => redirected.delete(url) && context?.storage.delete(MOVED + url);
   const destination: Destination = {
     fileOf: manifestOf,
+    onlyAdds: true,
     objectionTo,
     async prepare(folder, warn) {
       const id = await writing(folder, async () => {

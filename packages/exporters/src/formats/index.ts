@@ -20,12 +20,14 @@ const FORMATS = new Map<string, (options: ExportOptions) => Format>([
   ["parquet", parquet],
 ]);
 
+export const EXTENSIONS: readonly string[] = [...FORMATS.keys()];
+
 export const extensionOf = (path: string): string => /\.([^./\\]+?)(?:\.gz)?$/.exec(path.toLowerCase())?.[1] ?? "";
 
 export function formatOf(extension: string, path: string, options: ExportOptions): Format {
   const format = FORMATS.get(extension);
   if (format) return format(options);
-  const known = [...FORMATS.keys()].map((name) => `.${name}`).join(", ");
+  const known = EXTENSIONS.map((name) => `.${name}`).join(", ");
   throw exportError(
     "CRAWL_BAD_OPTION",
     `Cannot tell a format from the name ${path}. End it in one of ${known}, with or without .gz; or in / for a folder of Markdown files.`,

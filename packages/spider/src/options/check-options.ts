@@ -2,6 +2,9 @@ import { optionError } from "./option-error.ts";
 import type { AnyOptions } from "./options.ts";
 import { isIterable } from "./start-urls.ts";
 
+export const NOTHING_TO_START_FROM =
+  "A spider needs something to start from: give it startUrls or sitemapUrls, or a plugin that adds seeds.";
+
 // The compiler keeps this complete.
 const KNOWN = {
   name: 1,
@@ -49,6 +52,9 @@ const KNOWN = {
   maxDepth: 1,
   maxTimeMs: 1,
   maxFailures: 1,
+  maxFailureRate: 1,
+  output: 1,
+  outputOptions: 1,
   cookies: 1,
   cookieFile: 1,
   cacheDir: 1,
@@ -96,7 +102,8 @@ export function checkOptions<Item>(options: AnyOptions<Item>): void {
     throw optionError("A spider's startUrls must be an array, another iterable, or a function that gives one.");
   if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function")
     throw optionError("A spider's schema must be a Standard Schema, such as one of zod, valibot or arktype.");
-  if (Array.isArray(startUrls) && startUrls.length === 0 && !options.sitemapUrls?.length) {
-    throw optionError("A spider needs something to start from: give it startUrls or sitemapUrls.");
+  const maySeed = options.plugins?.flat().some((plugin) => plugin?.setup || plugin?.beforeCrawl || plugin?.idle);
+  if (Array.isArray(startUrls) && startUrls.length === 0 && !options.sitemapUrls?.length && !maySeed) {
+    throw optionError(NOTHING_TO_START_FROM);
   }
 }

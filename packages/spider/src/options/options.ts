@@ -16,6 +16,7 @@ import type { LinkRule } from "@crawl/link-extractor/plugin";
 import type { SitemapEntry } from "@crawl/sitemap";
 import type { IncrementalOptions } from "@crawl/store";
 import type { Login } from "../login/options.ts";
+import type { OutputOptions } from "../outputs/outputs.ts";
 import type { SpiderPage } from "../page.ts";
 import type { DuplicateOptions } from "../plugins/duplicates.ts";
 import type { Lifecycle } from "../plugins/lifecycle.ts";
@@ -35,6 +36,7 @@ export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Tar
     PolitenessOptions,
     LimitOptions,
     HttpOptions,
+    OutputOptions,
     Lifecycle<Item> {
   /** Shown in the summary. */
   name?: string;
@@ -63,10 +65,15 @@ export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Tar
   errorHandlers?: Record<string, ErrorHandler<Made>>;
   /** A Standard Schema, such as zod's, that converts each item. One that does not fit is dropped, with a warning. */
   schema?: Schema<Item>;
-  /** Used after the built-in ones. One with the name of a built-in one takes its place. */
+  /**
+   * Used after the built-in ones, but before those for state, files and Redis, and before the HTTP transport. One with the
+   * name of a built-in one takes its place.
+   */
   plugins?: readonly (Plugin<Item> | readonly Plugin<Item>[])[];
   /** Error statuses that go to the handlers instead of failing; `true` for all. Default: none. */
   handleStatuses?: readonly number[] | boolean;
+  /** Fails a run in which more than this share of at least 20 URLs failed. It then replaces no output. Default: none. */
+  maxFailureRate?: number;
   /** Adapts each host's delay to its latency and errors. Default: false. */
   autoThrottle?: boolean | AutoThrottleOptions;
   /** Default: true. */

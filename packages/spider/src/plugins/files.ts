@@ -8,6 +8,8 @@ import type { AnyOptions } from "../options/options.ts";
 const settingsOf = <Item>({ files: given }: AnyOptions<Item>): Exclude<AnyOptions<Item>["files"], string> =>
   typeof given === "string" ? { dir: given } : given;
 
+export const filesFolderOf = <Item>(options: AnyOptions<Item>): string | undefined => settingsOf(options)?.dir;
+
 /** Comes after the plugins that read a page's items. */
 export function filesPlugin<Item>(options: AnyOptions<Item>): Plugin<Item> {
   const settings = settingsOf(options);
@@ -37,11 +39,12 @@ export function fileLinks<Item>(options: AnyOptions<Item>): Extension[] {
   if (match === undefined) return [];
   const plugin: Extension = {
     name: "file-links",
+    pagesOnly: true,
     setup({ route }) {
       const { matches } = route({ match });
       return {
         admit: (request) =>
-          request.meta.sitemap && !request.auxiliary && !request.seed && !request.redirects && matches(request.url)
+          request.meta.sitemap && !request.seed && !request.redirects && matches(request.url)
             ? { ...request, download: true }
             : undefined,
         extract(page) {

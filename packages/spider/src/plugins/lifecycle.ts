@@ -28,7 +28,7 @@ export function lifecycle<Item>({ onStart, onItem, onError, onClose }: Lifecycle
       const settle = (): Promise<unknown> => Promise.allSettled(pending.splice(0));
       return {
         // As an exporter, a slow callback slows the crawl instead of filling memory.
-        exporter: onItem && { write: settle },
+        exporter: onItem && { write: settle, publish: settle },
         afterCrawl: settle,
         on: {
           item: onItem && (({ item }) => track(onItem(item))),

@@ -21,9 +21,10 @@ export function reading({ parser, charset }: ReadingOptions): Extension[] {
   ): Extension => ({
     name,
     stage,
+    pagesOnly: true,
     async fetch(request, next) {
       const fetched = await next(request);
-      return "status" in fetched && !request.auxiliary ? Object.assign(fetched, marks(request)) : fetched;
+      return "status" in fetched ? Object.assign(fetched, marks(request)) : fetched;
     },
   });
   return [

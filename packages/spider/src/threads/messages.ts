@@ -4,7 +4,6 @@ import type { PageLinks } from "@crawl/link-extractor/plugin";
 
 /** A page on its way to a thread. */
 export interface Job {
-  id: number;
   handler: string;
   page: Omit<Page, "body" | "follow" | "skip" | "flush">;
   body: ArrayBuffer;
@@ -12,15 +11,13 @@ export interface Job {
 
 /** What a handler did with a page. */
 export interface Done {
-  id: number;
   items: unknown[];
   followed: RequestInit[];
   skipped: Parameters<Page["skip"]>[];
+  counted: [label: string, amount: number | undefined][];
   foundLinks?: PageLinks;
   thrown?: { message: string; stack?: string; code?: unknown };
 }
-
-export type Answer = Done | { warning: string };
 
 /** A copy that can cross threads and is exported as the original would be: a clone would turn a `URL` into `{}`. */
 export function portable(value: unknown): unknown {

@@ -1,65 +1,17 @@
 import type { Worker } from "node:worker_threads";
 import type { Logger, Page, Plugin } from "@crawl/core";
 import { download } from "@crawl/files";
-import { spiderPage } from "../page.ts";
+import { pageTools, type SpiderPage, spiderPage } from "../page.ts";
 import type { Spider } from "../spider.ts";
-import type { Answer, Done, Job } from "./messages.ts";
+import type { Done, Job } from "./messages.ts";
+import { WorkerPool } from "./worker-pool.ts";
 
-/** A thread with this many pages waiting has enough, and the main thread takes the next. */
-const BACKLOG = 24;
-
-class Thread {
-  readonly #worker: Worker;
-  readonly #waiting = new Map<number, (done: Done | undefined) => void>();
-  #jobs = 0;
-  #isDead = false;
-
-  constructor(worker: Worker, warn: (message: string) => void) {
-    this.#worker = worker;
-    let cause = "it exited";
-    worker
-      .on("message", (answer: Answer) => {
-        if ("warning" in answer) return warn(answer.warning);
-        this.#waiting.get(answer.id)?.(answer);
-        this.#waiting.delete(answer.id);
-      })
-      .on("error", (error) => {
-        cause = error?.message ?? String(error);
-      })
-      .on("exit", () => {
-        if (!this.#isDead) warn(`A handler thread ended (${cause}). Its pages are handled on the main thread.`);
-        this.#isDead = true;
-        for (const resolve of this.#waiting.values()) resolve(undefined);
-      });
-  }
-
-  get load(): number {
-    return this.#isDead ? Infinity : this.#waiting.size;
-  }
-
-  /** Gives `undefined` if the page could not be handled there. */
-  handle(handler: string, { body, follow, skip, flush, ...page }: Page): Promise<Done | undefined> | undefined {
-    const job: Job = { id: this.#jobs++, handler, page, body: new Uint8Array(body).buffer };
-    try {
-      this.#worker.postMessage(job, [job.body]);
-    } catch {
-      // It has a stream, or a plugin has put a function on it.
-      return undefined;
-    }
-    return new Promise((resolve) => this.#waiting.set(job.id, resolve));
-  }
-
-  close(): Promise<unknown> {
-    this.#isDead = true;
-    this.#waiting.clear();
-    return this.#worker.terminate();
-  }
-}
-
-function replay(page: Page, { items, followed, skipped, foundLinks, thrown }: Done): unknown[] {
+/** Does to the real page what a handler did to its copy in a thread. */
+function replay(page: SpiderPage, { items, followed, skipped, counted, foundLinks, thrown }: Done): unknown[] {
   for (const init of followed)
     init.download && init.meta && "file" in init.meta ? download(page, init) : page.follow(init);
   for (const call of skipped) page.skip(...call);
+  for (const call of counted) page.count(...call);
   page.foundLinks = foundLinks;
   if (thrown) throw Object.assign(new Error(thrown.message), thrown);
   return items;
@@ -77,29 +29,29 @@ function replay(page: Page, { items, followed, skipped, foundLinks, thrown }: Do
 export function handlerThreads<Item>(spider: Spider<Item>, workers: readonly Worker[]): Plugin<Item> {
   const early: string[] = [];
   let log: Logger | undefined;
-  const threads = workers.map(
-    (worker) => new Thread(worker, (message) => (log ? log.warn(message) : early.push(message))),
-  );
-  function leastBusy(): Thread | undefined {
-    let best: Thread | undefined;
-    for (const thread of threads) if (thread.load < (best?.load ?? BACKLOG)) best = thread;
-    return best;
-  }
+  const warn = (message: string): unknown => (log ? log.warn(message) : early.push(message));
+  const pool = new WorkerPool<Job, Done>({
+    onMessage: (warning) => warn(String(warning)),
+    onDeath: (cause) => warn(`A handler thread ended (${cause}). Its pages are handled on the main thread.`),
+  });
+  for (const worker of workers) pool.add(worker);
   return {
     // The name of the built-in plugin that holds the handlers, whose place it takes.
     name: "handlers",
-    setup({ logger }) {
-      log = logger;
-      for (const message of early) logger.warn(message);
+    setup(context) {
+      log = context.logger;
+      for (const message of early) log.warn(message);
+      const tools = pageTools(context, context.provided("conversions"));
       const entries = Object.entries(spider.options.handlers ?? {}).map(([name, handler]) => [
         name,
         async (page: Page) => {
-          const done = await leastBusy()?.handle(name, page);
-          return done ? replay(page, done) : handler(spiderPage(page, logger));
+          const { body, follow, skip, flush, ...copy } = page;
+          const done = await pool.run(body, (buffer) => ({ handler: name, page: copy, body: buffer }));
+          return done ? replay(spiderPage(page, tools), done) : handler(spiderPage(page, tools));
         },
       ]);
       return { handlers: Object.fromEntries(entries) };
     },
-    dispose: () => Promise.all(threads.map((thread) => thread.close())),
+    dispose: () => pool.close(),
   };
 }

@@ -1,29 +1,35 @@
 import { parentPort } from "node:worker_threads";
-import type { Logger, Page, RequestInit, Target } from "@crawl/core";
+import { type Logger, type Page, type Plugin, provided, type RequestInit, type Target } from "@crawl/core";
 import { isHtml } from "@crawl/html";
 import { pageLinks } from "@crawl/link-extractor/plugin";
-import { spiderPage } from "../page.ts";
+import { type PageTools, pageTools, spiderPage } from "../page.ts";
 import type { Spider } from "../spider.ts";
-import { type Answer, type Done, type Job, portable } from "./messages.ts";
+import { type Done, type Job, portable } from "./messages.ts";
 
-/** In a worker, runs a spider's handlers on the pages that `handlerThreads` sends to it. */
-export function serveHandlers<Item>(spider: Spider<Item>): void {
+/**
+ * In a worker, runs a spider's handlers on the pages that `handlerThreads` sends to it. `plugins` are those that the run
+ * adds to the spider's own, for the conversions that they provide.
+ */
+export function serveHandlers<Item>(spider: Spider<Item>, plugins: readonly Pick<Plugin, "provides">[] = []): void {
   const port = parentPort;
   if (!port) throw new TypeError("serveHandlers works only in a worker thread. In the main one, use handlerThreads.");
-  const send = (answer: Answer): void => port.postMessage(answer);
-  const logger: Logger = { debug() {}, info() {}, warn: (warning) => send({ warning }) };
-  port.on("message", async (job: Job) => {
-    const done = await perform(spider, job, logger);
+  const logger: Logger = { debug() {}, info() {}, warn: (warning) => port.postMessage(warning) };
+  const conversions = provided([...(spider.options.plugins?.flat() ?? []), ...plugins], "conversions");
+  const tools = pageTools({ logger, count() {} }, conversions);
+  port.on("message", async ([id, job]: [number, Job]) => {
+    const done = await perform(spider, job, tools);
     try {
-      send(done);
+      port.postMessage([id, done]);
     } catch (error) {
-      send({ ...done, items: [], thrown: thrownOf(error) });
+      port.postMessage([id, { ...done, items: [], thrown: thrownOf(error) }]);
     }
   });
 }
 
-async function perform<Item>({ options }: Spider<Item>, job: Job, logger: Logger): Promise<Done> {
-  const done: Done = { id: job.id, items: [], followed: [], skipped: [] };
+async function perform<Item>({ options }: Spider<Item>, job: Job, tools: PageTools): Promise<Done> {
+  const { logger } = tools;
+  const done: Done = { items: [], followed: [], skipped: [], counted: [] };
+  const count = (label: string, amount?: number): void => void done.counted.push([label, amount]);
   let isOver = false;
   const page: Page = Object.assign(job.page, {
     body: Buffer.from(job.body),
@@ -38,7 +44,9 @@ async function perform<Item>({ options }: Spider<Item>, job: Job, logger: Logger
     flush: async () => {},
   } satisfies Omit<Page, keyof Job["page"]>);
   try {
-    done.items = portable(await itemsOf(options.handlers?.[job.handler]?.(spiderPage(page, logger)))) as unknown[];
+    done.items = portable(
+      await itemsOf(options.handlers?.[job.handler]?.(spiderPage(page, { ...tools, count }))),
+    ) as unknown[];
     const { meta, seed } = page.request;
     // The page is parsed here already, so the link rules need not parse it again on the main thread.
     if (options.rules?.length && (meta.follow ?? seed) && isHtml(page)) page.foundLinks ??= pageLinks(page);

@@ -1,0 +1,79 @@
+import type { AuditResult, DetailedFinding } from "@crawl/audit";
+import { printable } from "@crawl/core";
+import { formatCount } from "../units.ts";
+
+/** How many findings of a rule are shown, and how many referring pages of an error. */
+const SHOWN = { error: 10, warning: 3 };
+const REFERRERS_SHOWN = 2;
+const COLORS = { error: 31, warning: 33, passed: 32, faint: 2 };
+
+type Rule = AuditResult["rules"][string];
+
+interface Group {
+  count: number;
+  known: number;
+  /** The new findings that most pages refer to. */
+  worst: DetailedFinding[];
+}
+
+interface Style {
+  /** Whether the findings are listed, or only counted. */
+  isFull: boolean;
+  failOn: string;
+}
+
+const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+function groupsOf(findings: Iterable<DetailedFinding>): Map<string, Group> {
+  const groups = new Map<string, Group>();
+  for (const finding of findings) {
+    const group = groups.get(finding.rule) ?? { count: 0, known: 0, worst: [] };
+    groups.set(finding.rule, group);
+    group.count++;
+    if (finding.known) group.known++;
+    else group.worst = [...group.worst, finding].sort((a, b) => b.count - a.count).slice(0, SHOWN[finding.severity]);
+  }
+  return groups;
+}
+
+type Paint = (tone: keyof typeof COLORS, text: string) => string;
+
+function findingLines({ severity, url, detail, from, texts, count }: DetailedFinding, paint: Paint): string[] {
+  const shown = severity === "error" ? from.slice(0, REFERRERS_SHOWN) : [];
+  const referrers = shown.map((page, index) => `on ${page}${texts[index] ? ` as "${texts[index]}"` : ""}`);
+  if (shown.length > 0 && count > shown.length) referrers.push(`and ${counted(count - shown.length, "more page")}`);
+  const below = [detail, ...referrers].map((line) => `      ${paint("faint", printable(line))}`);
+  return [`  ${printable(url)}`, ...below];
+}
+
+function groupLines(rule: string, { severity, how }: Rule, { count, known, worst }: Group, paint: Paint): string[] {
+  const rest = count - known - worst.length;
+  return [
+    "",
+    `${paint(severity, rule)}: ${counted(count, severity)}${known > 0 ? `, ${formatCount(known)} in the baseline` : ""}. ${how}`,
+    ...worst.flatMap((finding) => findingLines(finding, paint)),
+    ...(rest > 0 ? [`  and ${formatCount(rest)} more`] : []),
+  ];
+}
+
+/** The findings by rule, and the verdict. Errors come last, where a terminal leaves the eye. */
+export function summaryOf({ findings, passed, rules, hasBaseline }: AuditResult, { isFull, failOn }: Style): string[] {
+  const hasColor = isFull && !process.env.NO_COLOR && process.stdout.hasColors?.();
+  const paint: Paint = (tone, text) => (hasColor ? `\x1b[${COLORS[tone]}m${text}\x1b[0m` : text);
+  const groups = [...groupsOf(findings())].reverse();
+  const totals = (["error", "warning"] as const).map((severity) => {
+    const own = groups.filter(([rule]) => rules[rule]?.severity === severity).map(([, group]) => group);
+    const all = own.reduce((total, { count }) => total + count, 0);
+    const fresh = own.reduce((total, { count, known }) => total + count - known, 0);
+    return counted(all, severity) + (hasBaseline ? ` (${formatCount(fresh)} new)` : "");
+  });
+  const outcome = failOn === "never" ? "Found" : passed ? paint("passed", "Passed") : paint("error", "Failed");
+  const verdict = `${outcome}: ${totals.join(", ")}`;
+  if (!isFull) return [verdict];
+  const isCut = groups.some(([, { count, known, worst }]) => count > known + worst.length);
+  return [
+    ...groups.flatMap(([rule, group]) => groupLines(rule, rules[rule] as Rule, group, paint)),
+    "",
+    verdict + (isCut ? ". For all of them: --report audit.html, or -o findings.csv" : ""),
+  ];
+}

@@ -1,0 +1,54 @@
+import type { Extension, Match, Page } from "@crawl/core";
+import { type FieldWatch, watchFields } from "../read/field-watch.ts";
+import { itemOf } from "../read/item.ts";
+import { type Conversions, pageReader } from "../read/reader.ts";
+import { ReaderPool } from "../read/reader-pool.ts";
+import { type ItemSpec, selectorsOf } from "../read/spec.ts";
+
+/**
+ * Stands for the way that a site's pages become items. Raise it when the same page would give other items, so that
+ * incremental crawls fetch every page once more.
+ */
+const RECIPE_VERSION = 2;
+
+interface Settings {
+  conversions: Conversions;
+  keep: Match | undefined;
+  /** Whether the page's links are wanted too. */
+  links: boolean;
+  threads: number | undefined;
+}
+
+/** A site's handler, and the plugin that looks after what it needs during one run. */
+export async function pageItems(
+  spec: ItemSpec,
+  { conversions, keep, links, threads }: Settings,
+): Promise<{ parse: (page: Page) => Promise<unknown>; plugin: Extension }> {
+  const readHere = await pageReader(spec, conversions);
+  const used = Object.entries(conversions).filter(([name]) => selectorsOf(spec).join(" ").includes(`::${name}`));
+  // A function cannot be copied to a thread, so fields with a plugin's conversion are read on this one.
+  const pool = used.length === 0 ? new ReaderPool(spec, readHere, threads) : undefined;
+  let isKept: (url: string) => boolean;
+  let watch: FieldWatch;
+
+  async function parse(page: Page): Promise<unknown> {
+    const wanted = { content: isKept(page.url), links };
+    const { content, links: found } = pool ? await pool.read(page, wanted) : readHere(page, wanted);
+    page.foundLinks = found;
+    if (content) watch.note(content);
+    return content && itemOf(page, content, spec);
+  }
+  return {
+    // A spider's recipe takes a handler's JSON where it has one, and its source text otherwise.
+    parse: Object.assign(parse, { toJSON: () => [RECIPE_VERSION, spec, keep, used] }),
+    plugin: {
+      name: "page-items",
+      setup({ logger, route }) {
+        isKept = route({ match: keep }).matches;
+        watch = watchFields(spec, (message) => logger.warn(message));
+        return { on: { close: watch.finish } };
+      },
+      dispose: () => pool?.close(),
+    },
+  };
+}

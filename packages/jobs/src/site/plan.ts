@@ -1,0 +1,72 @@
+import { type Extension, provided } from "@crawl/core";
+import { fileFields as downloadFields } from "@crawl/files";
+import { optionError } from "../errors.ts";
+import type { AnySpiderOptions, Plan } from "../job.ts";
+import { keysOf } from "../read/item.ts";
+import { fileFields } from "../read/reader.ts";
+import { type ItemSpec, readsJsonBody, splitItemOptions } from "../read/spec.ts";
+import type { SiteOptions } from "./options.ts";
+import { pageItems } from "./page-items.ts";
+import { sourcesOf } from "./sources.ts";
+
+/** Nothing but markup is read, so a large file of another type need not be downloaded. */
+const markupOnly = (startMayBeSitemap: boolean): Extension => ({
+  name: "markup-only",
+  pagesOnly: true,
+  fetch: (request, next) => next(request.seed && startMayBeSitemap ? request : { markupOnly: true, ...request }),
+});
+
+const isFolder = (output: unknown): boolean => typeof output === "string" && /^(?!\w\w+:\/\/).*[/\\]$/s.test(output);
+
+/** `names` are those of the fields that end in `::file`. */
+function checkFiles({ files, plugins = [], handlers }: AnySpiderOptions, [name]: readonly string[]): void {
+  if (files === undefined && name !== undefined)
+    throw optionError(
+      `--field ${name} ends in ::file, which needs a folder: --files DIR. For the address, write ::url.`,
+    );
+  const mayDownload =
+    name !== undefined || handlers || plugins.flat().some((plugin) => plugin.transform || plugin.extract);
+  if (files !== undefined && !mayDownload && (typeof files === "string" || !files.match))
+    throw optionError("--files needs something to save: a --field that ends in ::file, or --download REGEXP.");
+}
+
+function incrementalOf({ incremental, outputOptions }: AnySpiderOptions, spec: ItemSpec): AnySpiderOptions {
+  if (!incremental) return {};
+  const given = incremental === true ? {} : incremental;
+  return {
+    // A field named "depth" is content like any other.
+    incremental: { ...given, ignoreKeys: given.ignoreKeys ?? (spec.field || spec.each ? [] : undefined) },
+    // A run with no changes, or only gone pages, has too few keys for the queries that read other runs' tables.
+    outputOptions: { columns: [...new Set([...keysOf(spec), "change"])], ...outputOptions },
+  };
+}
+
+/** Turns a site's options into a spider's. */
+export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
+  const markdown = options.markdown ?? ([options.output].flat().some(isFolder) || undefined);
+  const { spec, rest } = splitItemOptions({ ...options, markdown });
+  const { urls, urlsFile, from = "both", since, keep, threads, ...own } = rest;
+  const { plugins = [], rules = [], logger } = own;
+  const conversions = provided(plugins.flat(), "conversions");
+  const fileNames = fileFields(spec, conversions);
+  checkFiles(own, fileNames);
+  const warn = (message: string): void => (logger ? logger.warn(message) : process.emitWarning(message));
+  const sources = await sourcesOf({ urls, urlsFile, from, since }, own, warn);
+  const { parse, plugin } = await pageItems(spec, { conversions, keep, links: from !== "sitemap", threads });
+  const spider: AnySpiderOptions = {
+    guards: true,
+    maxFailureRate: 0.5,
+    ...own,
+    ...sources,
+    ...incrementalOf(own, spec),
+    rules: [...rules, { handler: "parse", follow: from !== "sitemap" }],
+    handlers: { parse, ...own.handlers },
+    plugins: [
+      readsJsonBody(spec) || own.handlers ? [] : markupOnly(from === "both" && urlsFile === undefined),
+      plugin,
+      fileNames.length > 0 ? downloadFields(fileNames) : [],
+      ...plugins,
+    ],
+  };
+  return { spider };
+}

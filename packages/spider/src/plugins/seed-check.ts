@@ -1,0 +1,12 @@
+import type { Extension } from "@crawl/core";
+import { NOTHING_TO_START_FROM } from "../options/check-options.ts";
+import { optionError } from "../options/option-error.ts";
+
+/** For a spider with no start URLs of its own: tells of a run to which no plugin added any. */
+export const seedCheck: Extension = {
+  name: "seed-check",
+  afterCrawl({ reason, stats: { failed, skipped, requests } }) {
+    if (reason === "no-pages" && requests + failed + Object.keys(skipped).length === 0)
+      throw optionError(NOTHING_TO_START_FROM);
+  },
+};
