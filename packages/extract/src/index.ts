@@ -1,1 +1,11 @@
+export { type Article, type ArticleOptions, extractArticle } from "./article/article.ts";
+export type { ExtractOptions } from "./page/page.ts";
+export { extractProduct, type Product } from "./product/product.ts";
 export { extractRows } from "./rows/rows.ts";
+export { describePage, type PageDescription, type RepeatedGroup } from "./suggest/describe.ts";
+export type { Example } from "./suggest/examples.ts";
+export { type LearnedSelectors, type LearnOptions, learnSelectors } from "./suggest/learn.ts";
+export type { LearnedSelector } from "./suggest/learn-field.ts";
+export type { Sample } from "./suggest/memory.ts";
+export type { Selectors } from "./suggest/offer.ts";
+export { type SuggestOptions, suggestSelectors } from "./suggest/suggest.ts";

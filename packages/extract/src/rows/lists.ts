@@ -16,6 +16,12 @@ type GroupOf = (box: Box) => Group | undefined;
 
 const NEVER_RECORDS = new Set(["table", "thead", "tbody", "tfoot", "th", "ul", "ol", "option", "button", "label"]);
 
+/** A long table may be cut into several, of which only the first has the headers. */
+const continues = ({ box, headers }: Table, previous: Table): boolean =>
+  !headers.some(Boolean) &&
+  headers.length === previous.headers.length &&
+  box.parent?.children[box.place - 1] === previous.box;
+
 function listsOfGroup(group: Group, groupOf: GroupOf, judge: Judge): List[] {
   const { members, width, regularSize } = group;
   const [first] = members as [Box];
@@ -49,6 +55,8 @@ export function listsOf(page: Outline): List[] {
     if (table === "properties")
       for (const row of box.children.flatMap((part) => [part, ...part.children])) taken.add(row);
     else if (table) {
+      const previous = tables.at(-1);
+      if (previous && continues(table, previous)) table.headers = previous.headers;
       tables.push(table);
       if (table.headers.some(Boolean)) for (const row of table.rows) taken.add(row.box);
     }

@@ -42,8 +42,9 @@ export interface Outline {
   textOf: (box: Box) => string;
 }
 
+/** `head` is not among them: on a page with no `<body>`, the default parser leaves `<main>` inside it. */
 const SKIPPED = new Set(
-  "audio canvas datalist head iframe noscript script select style svg template textarea video".split(" "),
+  "audio canvas datalist iframe noscript script select style svg template textarea title video".split(" "),
 );
 const ROLES = new Map(
   Object.entries({ table: "table", grid: "table", row: "tr", cell: "td", gridcell: "td", columnheader: "th" }),

@@ -102,6 +102,11 @@ describe("cards", () => {
   });
 });
 
+test("a page needs no <body>", () => {
+  const body = `<title>Teas</title><main><table><tr><th>Tea<th>Kilos${many(3, (i) => `<tr><td>Tea ${i}<td>${i}`)}`;
+  expect(extractRows({ body })).toHaveLength(3);
+});
+
 test.each([
   ["an empty page", ""],
   ["one thing's properties", "<table><tr><th>Weight<td>900 g<tr><th>Colour<td>Copper<tr><th>Origin<td>Kyoto</table>"],
