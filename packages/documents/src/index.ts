@@ -1,0 +1,1 @@
+export { type Chunk, type ChunkOptions, chunkMarkdown } from "./chunks/chunk.ts";
