@@ -13,8 +13,9 @@ const SOURCES = [
   "data-original",
   "src",
 ];
-const DECORATION =
-  /(?<![a-z])(?:logo|icons?|favicon|avatar|gravatar|sprites?|spacer|pixel|badge|placeholder|loading|spinner|blank|emoji)(?![a-z])/i;
+const DECORATION = /(?<![a-z])(?:logo|icons?|favicon|avatar|gravatar|sprites?|badge|emoji)(?![a-z])/i;
+/** These words count only in an address: as a class, they are on real pictures until a script has run. */
+const PLACEHOLDER = /(?<![a-z])(?:spacer|pixel|placeholder|loading|spinner|blank)(?![a-z])|\.svg(?:$|\?)/i;
 const MAIN_NAME = /main|hero|featured|primary|gallery|zoom|product|post-image|lead/i;
 
 /** An absolute address, or a relative one as it is written on a page that has no URL. */
@@ -34,7 +35,8 @@ function shownImage(page: Page, regions: Regions, title: string): string | undef
     if (distance > 3000 || size < 100 || regions.isIn(box, Region.frame | Region.side | Region.comments)) return [];
     const written = [...SOURCES.map((name) => attribs[name]), attribs.srcset?.trim().split(/\s/, 1)[0]];
     const address = firstOf(written, (value) => addressOf(page, value));
-    if (!address || DECORATION.test(`${box.names} ${address.slice(-100)}`) || /\.svg(?:$|\?)/.test(address)) return [];
+    if (!address || DECORATION.test(`${box.names} ${address.slice(-100)}`) || PLACEHOLDER.test(address.slice(-100)))
+      return [];
     const [link, isTitled] = [page.linkOf(box), likeness(attribs.alt ?? "") > 0.6];
     if (!isTitled && ((link && page.leadsAway(link)) || regions.isIn(box, Region.related))) return [];
     const isNamed = MAIN_NAME.test(box.names + box.parent?.names);

@@ -36,7 +36,7 @@ export function plainLine(text: string | undefined): string | undefined {
     .replace(/[\u00ad\u200b\u200e\u200f\ufeff]/g, "")
     .replace(/\s+/g, " ")
     .trim();
-  return /^(?:|null|undefined|n\/a|-+|\{\{.*|\$\{.*)$/i.test(line) ? undefined : line;
+  return /^(?:|null|undefined|n\/a|-+|\{\{.*|\$\{.*|\$[a-z]{4,})$/i.test(line) ? undefined : line;
 }
 
 /** The item with the highest score; of several, the first. */

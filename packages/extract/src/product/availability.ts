@@ -34,7 +34,7 @@ const PHRASES: [name: string, phrases: string][] = [
   [
     "InStock",
     "in stock|auf lager|vorrätig|sofort (?:lieferbar|verfügbar|versandfertig)|en stock|disponibilità immediata|em estoque|em stock|op voorraad|i lager|på lager|varastossa|w magazynie|skladem|na sklade|[iî]n stoc|raktáron|stokta|в наличии|в наявності|在庫あり|有货|現貨|" +
-      "(?<=^|: ?)(?:available|verfügbar|lieferbar|disponible|disponibile|disponível|dostępny)(?=[.!]?$)",
+      "(?<=^|: ?)(?:available|verfügbar|lieferbar|disponible|disponibile|disponível|dostępny)(?=[.!]?$|,)",
   ],
 ];
 const PATTERNS = PHRASES.map(
@@ -61,7 +61,8 @@ export function shownAvailability(scene: Scene): string | undefined {
     const distance = Math.abs(scene.regions.distanceTo(scene.from + index));
     const isNamed = closest(box, ({ names }) => /stock|availab|inventory/i.test(names), 2) !== undefined;
     // One size may be sold out, and themes keep a badge ready for when the whole product is.
-    const isAside = closest(box, ({ tag, names }) => tag === "label" || /swatch|variant-|size|badge/i.test(names), 2);
+    const aside = isNamed ? /swatch|variant-|badge/i : /swatch|variant-|badge|size/i;
+    const isAside = closest(box, ({ tag, names }) => tag === "label" || aside.test(names), 2);
     if (!line || isAside || CONDITION.test(line) || scene.isElsewhere(box) || scene.regions.isIn(box, Region.hidden))
       return [];
     return isNamed || distance < 1000 ? [{ name: inWords(line), score: Number(isNamed) - distance / 1000 }] : [];

@@ -66,19 +66,18 @@ function idsInUrl({ url, canonical, layout }: Page): string[] {
   return [];
 }
 
-/** The codes that the page shows as the product's, by a label or in an element named for it. */
+/** A bare "Code" may be a voucher's, and a "Reference" among the details the maker's. */
+function labelScore(label: string, distance: number): number {
+  if (/^c[óo]d\w*\W*$/i.test(label)) return distance < 300 ? 3.5 : 0;
+  return distance < 1000 || /^sku/i.test(label) ? 5 - distance / 10_000 : 2.6;
+}
+
+/** The codes that the page shows as the product's, by a label or in an element or a form's field named for it. */
 export function shownCodes(scene: Scene): Code[] {
   const { layout } = scene.page;
   const byLabel = labelled(scene, SKU_LABEL).map(({ label, value, distance }) => ({
     code: firstCode(value, /^sku/i.test(label)),
-    // A bare "Code" may be a voucher's, and a "Reference" among the details the maker's.
-    score: /^c[óo]d\w*\W*$/i.test(label)
-      ? distance < 300
-        ? 3.5
-        : 0
-      : distance < 1000 || /^sku/i.test(label)
-        ? 5 - distance / 10_000
-        : 2.6,
+    score: labelScore(label, distance),
   }));
   const named = layout.boxes.filter(
     (box) => scene.reaches(box) && box.end - box.start < 50 && SKU_NAME.test(box.names),
@@ -90,7 +89,14 @@ export function shownCodes(scene: Scene): Code[] {
       const text = codeIn(layout.textOf(box)) ?? "";
       return { code: firstCode(text, true) === text ? text : undefined, score: 3.2 };
     });
-  return [...byLabel, ...byName].filter((each): each is Code => Boolean(each.code) && each.score > 0);
+  const inForms = layout
+    .all("input")
+    .filter((box) => /^(?:(?:product)?[-_]?sku|asin)$/i.test(box.element.attribs.name ?? "") && scene.reaches(box))
+    .slice(0, 20)
+    .flatMap((box) => (scene.isElsewhere(box) ? [] : (codeIn(box.element.attribs.value) ?? [])));
+  // Several codes are those of variants.
+  const byForm = new Set(inForms).size === 1 ? [{ code: inForms[0], score: 2.8 }] : [];
+  return [...byLabel, ...byName, ...byForm].filter((each): each is Code => Boolean(each.code) && each.score > 0);
 }
 
 /** The code that the shop sells the product under. One that it shows to buyers beats one that only its data has. */

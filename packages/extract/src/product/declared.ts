@@ -1,3 +1,4 @@
+import type { Box } from "../page/layout.ts";
 import type { Page } from "../page/page.ts";
 import { best, firstOf, lettersOf, likenessTo, withoutMarkup } from "../page/text.ts";
 import { hasType, isThing, listOf, type Thing, textOf, thingsIn } from "../page/things.ts";
@@ -41,10 +42,13 @@ export function ownProducts(page: Page, products: Thing[], headline: string): Th
     const likeness = Math.max(...likenesses.map((likeness) => likeness(name)));
     const isHere = paths.includes(path) && path !== undefined;
     const score = likeness + (isHere ? 0.5 : path ? -0.35 : 0) + (isAlone ? 0.5 : 0);
-    return { product, name: lettersOf(name), isHere, score };
+    return { product, name: lettersOf(name), isHere, likeness, score };
   });
   const top = best(scored);
   if (!top || top.score < 0.5) return [];
+  // A category may hold just one product, whose name then links to its own page.
+  const isTeaser = (box: Box) => lettersOf(page.layout.textOf(box)) === top.name && page.leadsAway(box);
+  if (top.name && !top.isHere && top.likeness < 0.3 && page.layout.all("a").some(isTeaser)) return [];
   const isSame = ({ name, isHere, score }: typeof top) =>
     isHere ? score > top.score - 0.5 : name === top.name || (name === "" && isAlone);
   return [top, ...scored.filter((other) => other !== top && isSame(other))].map(({ product }) => product);

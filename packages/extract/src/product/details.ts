@@ -12,7 +12,7 @@ const MAKER_LABEL = labelPattern(
 );
 const BRAND_NAME = /product[-_]*(?:brand|vendor|manufacturer)|(?:^| )brand(?:[-_]?name)?(?: |$)/i;
 const DESCRIPTION_NAME = /descri[pzç]|beschreibung|product[-_]*(?:desc|summary)/i;
-const DESCRIPTION_HEADING = /^(?:product |produkt)?(?:descri\p{L}+|beschreibung)(?: d\p{L}+ prod\p{L}+)?:?\n+/iu;
+const DESCRIPTION_HEADING = /^(?:product |produkt)?(?:descri\p{L}+|beschreibung(?:en)?)(?: d\p{L}+ prod\p{L}+)?:?\n+/iu;
 
 /** The brand that the page shows, by a label or beside the headline. */
 export function shownBrand(scene: Scene): string | undefined {

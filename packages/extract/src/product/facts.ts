@@ -5,6 +5,8 @@ export interface Facts {
   prices: number[];
   /** Whether the first reading is too doubtful to give unless the page shows it. */
   isDoubtful?: boolean;
+  /** Whether the price is only the lowest of a range. */
+  isRange?: boolean;
   /** A price from before a reduction, in the units of the first reading. */
   regularPrice?: number;
   currency?: string;

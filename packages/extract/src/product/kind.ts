@@ -2,7 +2,7 @@ import { type Box, closest } from "../page/layout.ts";
 import { hasType } from "../page/things.ts";
 import type { Code } from "./codes.ts";
 import type { Facts } from "./facts.ts";
-import { CERTAIN } from "./price.ts";
+import { CERTAIN, LIKELY } from "./price.ts";
 import type { Scene } from "./scene.ts";
 import type { ShownPrice } from "./shown-prices.ts";
 
@@ -17,6 +17,9 @@ const BUY_WORDS = new RegExp(
 );
 const BUY_NAME =
   /add[-_]?to[-_]?(?:cart|bag|basket)|(?:cart|basket)[-_/]add|buy[-_]?(?:now|button|btn|box)|btn[-_]buy/i;
+const ORDERING = /\?|cart|carr[ie]|basket|bag\b|korb|panier|checkout|order|\/buy|buy[-_]/i;
+const BASKET =
+  /^(?:(?:your|my|ihr|dein|mein|mon|votre|mi|tu) )?(?:shopping )?(?:cart|basket|bag|checkout|wish ?list|warenkorb|panier|carrito|carrello|carrinho|winkelwagen|koszyk|корзина)(?: ?\(.*)?$/i;
 const ARTICLE = /(?:Article|BlogPosting|^Recipe)$/;
 
 /** Whether the page has a control to buy its own subject with. */
@@ -27,13 +30,21 @@ function hasBuyControl(scene: Scene): boolean {
     const words = type === "submit" && box.tag === "input" ? value : layout.textOf(box, 60);
     return BUY_WORDS.test(words) || BUY_NAME.test(`${box.names} ${name} ${action}`);
   };
-  // A link to another site's shop is an advertisement.
-  const isAdvert = ({ tag, element: { attribs } }: Box) =>
-    tag === "a" &&
-    /^https?:/.test(attribs.href ?? "") &&
-    scene.page.resolve(attribs.href as string)?.host !== scene.page.url?.host;
+  // A link to another site's shop is an advertisement, and a banner's "Buy now" leads to a category.
+  const isAdvert = (box: Box) => {
+    const { href = "" } = box.element.attribs;
+    if (!scene.page.leadsAway(box)) return false;
+    if (/^https?:/.test(href) && scene.page.resolve(href)?.host !== scene.page.url?.host) return true;
+    return !ORDERING.test(`${href} ${box.names} ${layout.textOf(box, 60)}`);
+  };
   const controls = layout.all("button", "input", "form", "a").filter((box) => scene.reaches(box));
   return controls.slice(0, 2000).some((box) => buys(box) && !isAdvert(box) && !scene.isElsewhere(box));
+}
+
+/** Whether the page has cards of several products, other than those that it suggests beside its own. */
+function listsProducts(scene: Scene): boolean {
+  const isSuggestion = ({ names }: Box) => /related|recommend|similar|sell/i.test(names);
+  return scene.amounts.filter(({ box }) => scene.isInCard(box) && !closest(box, isSuggestion, 15)).length >= 3;
 }
 
 /** What was found of a product. */
@@ -57,29 +68,21 @@ export function isProductPage(
   const type = page.meta("og:type") ?? "";
   const isTyped = /(?:^|[:.])product(?:\.item)?$/i.test(type);
   const isMarked = declared !== undefined || isTyped;
-  if (
-    !isMarked &&
-    !hasStatedPrice &&
-    !shownPrice &&
-    scene.amounts.length === 0 &&
-    !page.layout.all("form", "button").length
-  )
-    return false;
+  if (!isMarked && BASKET.test(scene.headline ? page.layout.textOf(scene.headline, 60) : "")) return false;
   const canBuy = hasBuyControl(scene);
   const hasLabelledCode = shownCodes.some(({ score }) => score > 4);
   if (!canBuy && !isTyped && page.things.described.some((thing) => hasType(thing, ARTICLE))) return false;
 
-  // Category pages mark themselves up as one product, to have stars and a price range in search results.
-  const cards = scene.amounts.filter(
-    ({ box }) => scene.isInCard(box) && !closest(box, ({ names }) => /related|recommend|similar|sell/i.test(names), 15),
-  );
   const hasCode = Boolean(declared?.sku ?? declared?.gtin) || hasLabelledCode;
-  if (cards.length >= 3 && !canBuy && !hasCode && (shownPrice?.score ?? 0) < CERTAIN) return false;
+  const priceScore = shownPrice?.score ?? 0;
+  const hasOnePrice = priceScore >= CERTAIN || (declared?.prices[0] !== undefined && !declared.isRange);
+  // Category pages mark themselves up as one product, to have stars and a price range in search results.
+  if (!canBuy && !hasCode && !hasOnePrice && listsProducts(scene)) return priceScore >= LIKELY && sku() !== undefined;
 
   if (isMarked)
     return hasStatedPrice || canBuy || hasCode || shownPrice !== undefined || declared?.availability !== undefined;
   if (hasStatedPrice && (canBuy || shownPrice || type !== "article")) return true;
   if (!shownPrice) return (canBuy || availability() !== undefined) && sku() !== undefined;
   if (canBuy || hasLabelledCode) return true;
-  return type !== "article" && shownPrice.score >= 3 && (sku() !== undefined || availability() !== undefined);
+  return type !== "article" && priceScore >= LIKELY && (sku() !== undefined || availability() !== undefined);
 }

@@ -35,6 +35,7 @@ function read({ things, language }: Page, product: Thing, offer: Thing, parent: 
     product,
     offer,
     prices: written.map((price) => pricesIn(price, language)).find((prices) => prices.length > 0) ?? [],
+    isRange: hasType(offer, /^AggregateOffer$/i) || "lowPrice" in offer,
     regularPrice: pricesIn(former?.price, language)[0],
     currency: firstOf([...holders, parent], (each) =>
       currencyIn(

@@ -5,8 +5,10 @@ import type { Facts } from "./facts.ts";
 import type { ShownPrice } from "./shown-prices.ts";
 import { stateCurrency } from "./state.ts";
 
-/** A shown price needs the first score to count at all, and the second to overrule the page's data. */
-export const [CREDIBLE, CERTAIN] = [1.5, 4];
+/** The scores that a shown price needs to count at all, to suggest a product page, and to overrule the page's data. */
+const CREDIBLE = 1.5;
+export const LIKELY = 3;
+export const CERTAIN = 4;
 /** How many characters may lie between a price and the one that it replaces. */
 const BESIDE = 80;
 

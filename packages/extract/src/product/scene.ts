@@ -9,8 +9,9 @@ const LONGEST_CARD = 800;
 const RELATED_HEADING =
   /\b(?:also (?:like|bought|viewed|need|love)|related|similar|recommend|recently viewed|bought together|more from|complete the look|goes well|accessories$)|ähnliche|kauften auch|auch (?:gefallen|interess)|zubehör$|similaires|aimerez|relacionad|también|correlati|simili|gerelateerd|podobn|похожие|おすすめ|関連|推荐|推薦|추천/i;
 const ELSEWHERE = Region.frame | Region.related | Region.comments;
+const CARD_TITLE = /(?:product|item|card)[-_]*(?:name|title)/i;
 
-const isHeading = ({ tag }: Box): boolean => /^h[2-6]$/.test(tag);
+const isHeading = ({ tag, names }: Box): boolean => /^h[2-6]$/.test(tag) || CARD_TITLE.test(names);
 
 /** The part of a page around its headline, where a product's own price is told from those of other products. */
 export class Scene {

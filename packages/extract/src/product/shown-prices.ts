@@ -27,11 +27,16 @@ const REGULAR_LABEL =
 const PRICE_LABEL =
   /(?:price|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена|now|jetzt|nur|only|[価价價]格?|판매가)[\s:：]*$/i;
 const OTHER_BEFORE =
-  /(?:\b(?:sav(?:e|ings?)|over|above|spend|shipping|delivery|postage|spar(?:en|st|e)|ersparnis|versand\w*|livraison|dès|envío|ahorr\w+|risparmi\w*|spedizione|payments of|instal+ments of|deposit|subtotal|basket|cart|warenkorb)|économi\S+|доставка|[運运]費|送料|배송비|滿|满|\d ?x(?: de)?|\+)(?: (?:up to|from|of|ab|sie|de|da))?[\s:：]*$|(?:^|\s)[-−]\t?$/i;
+  /(?:\b(?:sav(?:e|ings?)|over|above|spend|shipping|delivery|postage|spar(?:en|st|e)|ersparnis|versand\w*|livraison|(?:offerte?|gratuite?) dès|envío|ahorr\w+|risparmi\w*|spedizione|payments of|instal+ments of|deposit|subtotal|basket|cart|warenkorb)|économi\S+|доставка|[運运]費|送料|배송비|滿|满|\d ?x(?: de)?|\+)(?: (?:up to|from|of|ab|sie|de|da))?[\s:：]*$/i;
+/** A dash that stands apart from the amount, after other words, is no minus sign. */
+const MINUS = /^[-−]\s*$|\s[-−]\t?$/;
 const OTHER_AFTER =
   /^[\s*]*(?:(?:\/|per |pro |par |a |al )\s*(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|week|wk|kg|g|l|ml|lit\w+|oz|ounce|fl oz|lb|count|100)\b|off\b|discount|rabatt|gespart|(?:for )?(?:shipping|delivery)(?! (?:incl|calc))|versand\b|de (?:remise|réduction)|以上|이상)/i;
 const WITHOUT_TAX =
   /\b(?:ex(?:cl?)?\.? ?(?:vat|tax|gst|btw)|excluding (?:vat|tax)|(?:zzgl|exkl)\.? (?:\d+ ?% )?(?:mwst|ust)|netto|HT|sin iva|bez (?:dph|vat))\b/i;
+
+/** Names such as "with-list-price" tell what is beside a price, not what it is. */
+const STATE_NAME = /(?<=^| )(?:has|with)[-_]\S*/g;
 
 const isStruck = ({ tag, element }: Box): boolean =>
   /^(?:del|s|strike)$/.test(tag) || /line-through/.test(element.attribs.style ?? "");
@@ -45,7 +50,13 @@ function namesAround({ box, start, end }: Amount, previous: Amount | undefined, 
     if (holds(previous, at) || holds(next, at) || at.end - at.start > end - start + 60) shared += ` ${at.names}`;
     else own += ` ${at.names}`;
   }
-  return { own: spelledOut(own), shared };
+  return { own: spelledOut(own.replace(STATE_NAME, "")), shared };
+}
+
+function kindOf(box: Box, names: string, label: string): ShownPrice["kind"] {
+  if (closest(box, isStruck, 4) || FORMER_NAME.test(names) || FORMER_LABEL.test(label)) return "former";
+  if (OTHER_NAME.test(names)) return "other";
+  return REGULAR_NAME.test(names) || REGULAR_LABEL.test(label) ? "regular" : "current";
 }
 
 function judge(scene: Scene, amount: Amount, previous: Amount | undefined, next: Amount | undefined): ShownPrice {
@@ -62,16 +73,8 @@ function judge(scene: Scene, amount: Amount, previous: Amount | undefined, next:
   const { own, shared } = namesAround(amount, previous, next);
   const isRange =
     previous !== undefined && /^\s*[-–—~]\s*$/.test(text.slice(previous.end, Math.min(start, previous.end + 10)));
-  const kind =
-    isRange || OTHER_BEFORE.test(label) || OTHER_AFTER.test(after)
-      ? "other"
-      : closest(box, isStruck, 4) || FORMER_NAME.test(own) || FORMER_LABEL.test(label)
-        ? "former"
-        : OTHER_NAME.test(own)
-          ? "other"
-          : REGULAR_NAME.test(own) || REGULAR_LABEL.test(label)
-            ? "regular"
-            : "current";
+  const isOther = isRange || MINUS.test(before) || OTHER_BEFORE.test(label) || OTHER_AFTER.test(after);
+  const kind = isOther ? "other" : kindOf(box, own, label);
 
   const distance = regions.distanceTo(start);
   let score = 3 - Math.log2(1 + Math.abs(distance) / (distance < 0 ? 100 : 250));
@@ -79,6 +82,8 @@ function judge(scene: Scene, amount: Amount, previous: Amount | undefined, next:
   if (CURRENT_NAME.test(own) || PRICE_LABEL.test(label)) score += 0.7;
   if (WITHOUT_TAX.test(label.slice(-20) + after.slice(0, 25))) score -= 1;
   if (before.length + after.length > 60) score -= 1.5;
+  // A swatch shows what another size or colour costs.
+  if (own.includes(" swatch")) score -= 1.5;
   if (regions.isIn(box, Region.hidden)) score -= 2.5;
   if (closest(box, (above) => page.leadsAway(above))) score -= 2.5;
   return { ...amount, score, kind };
