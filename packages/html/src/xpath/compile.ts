@@ -3,7 +3,7 @@ import { operate } from "./operators.ts";
 import { compilePath } from "./path.ts";
 import { applyPredicates, type Compile, compilePredicate } from "./predicates.ts";
 import type { Expression } from "./syntax.ts";
-import { asNodes, type Scope, type Value } from "./values.ts";
+import { asList, asNodes, type Scope, type Select, type Value } from "./values.ts";
 
 function constant(value: string | number | boolean): Value {
   return { type: typeof value, run: () => value } as Value;
@@ -33,13 +33,16 @@ export function compileIn(scope: Scope, whole: Expression): Value {
           scope.tree,
         );
       case "path":
-        return { type: "nodes", run: compilePath(expression, scope, compile) };
+        return { type: "nodes", ...compilePath(expression, scope, compile) };
       case "filter": {
-        const select = asNodes(compile(expression.from), "a predicate");
+        const from = compile(expression.from);
+        const [select, list] = [asNodes(from, "a predicate"), asList(from, "a predicate")];
         const predicates = expression.predicates.map((predicate) => compilePredicate(predicate, compile));
         const reach = predicates[0]?.reach ?? Infinity;
-        const needed = reach >= 1 ? Math.floor(reach) : 1;
-        return { type: "nodes", run: (node, at, size) => applyPredicates(select(node, at, size, needed), predicates) };
+        const candidates = reach === Infinity ? list : select;
+        const needed = Math.max(reach || 1, 1);
+        const run: Select = (node, at, size) => applyPredicates(candidates(node, at, size, needed), predicates);
+        return { type: "nodes", run };
       }
     }
   };

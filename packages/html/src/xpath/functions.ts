@@ -1,8 +1,8 @@
 import type { Slot } from "../parse/outline.ts";
 import { attributeOf, type Tree, withoutPrefix } from "../parse/tree.ts";
 import { inherited, namespaceOf } from "./namespaces.ts";
-import { inDocumentOrder, nameOf, slotAt, textIn, type XPathNode } from "./nodes.ts";
-import { asBoolean, asNodes, asNumber, asString, type Evaluate, parseNumber, type Value } from "./values.ts";
+import { inDocumentOrder, type NodeList, nameOf, slotAt, textIn, type XPathNode } from "./nodes.ts";
+import { asBoolean, asList, asNodes, asNumber, asString, type Evaluate, parseNumber, type Value } from "./values.ts";
 
 /** What each kind of parameter receives. `node` is the first of some nodes, and `strings` the text of each. */
 interface Arguments {
@@ -10,6 +10,7 @@ interface Arguments {
   number: number;
   boolean: boolean;
   nodes: readonly XPathNode[];
+  list: NodeList;
   node: XPathNode | undefined;
   strings: string[];
 }
@@ -100,7 +101,7 @@ function hasClass({ tree, node }: Context, ...names: string[]): boolean {
 const FUNCTIONS: Record<string, Definition> = {
   last: define("number", [], ({ size }) => size),
   position: define("number", [], ({ position }) => position),
-  count: define("number", ["nodes"], (_, nodes) => nodes.length),
+  count: define("number", ["list"], (_, nodes) => nodes.length),
   id: define("nodes", ["strings"], id),
   "local-name": define("string", ["node"], localName, OR_CONTEXT),
   "namespace-uri": define("string", ["node"], ({ tree }, node) => (node ? namespaceOf(tree, node) : ""), OR_CONTEXT),
@@ -151,6 +152,7 @@ function convert(value: Value, kind: Kind, tree: Tree, name: string): Evaluate<A
     const text = asString(value, tree);
     return (...context) => [text(...context)];
   }
+  if (kind === "list") return asList(value, `${name}()`);
   const select = asNodes(value, `${name}()`);
   if (kind === "node") return (...context) => select(...context, 1)[0];
   if (kind === "nodes") return (...context) => select(...context, Infinity);

@@ -14,6 +14,17 @@ export interface Property {
 /** A node as XPath sees it. No two have the same `index`. */
 export type XPathNode = Slot | Property;
 
+/** Nodes that can be counted and picked by their place, without being copied into an array. */
+export interface NodeList {
+  readonly length: number;
+  at(place: number): XPathNode | undefined;
+}
+
+export const reversed = (nodes: NodeList): NodeList => ({
+  length: nodes.length,
+  at: (place) => nodes.at(nodes.length - 1 - place),
+});
+
 export const isSlot = (node: XPathNode): node is Slot => node.type !== "attribute" && node.type !== "namespace";
 
 /** The slot of a node, or of the element that a property belongs to. */

@@ -34,7 +34,9 @@ function expressions(names) {
     const deeper = (...options) => fc.oneof({ maxDepth: 2, depthIdentifier: "expression" }, ...options);
     return {
       predicate: deeper(
-        pick("[1] [2] [last()] [position()<3] [position()>1] [@k] [not(@k)] [.=1] [$n] [*]"),
+        pick(
+          "[1] [2] [last()] [last()-1] [last()<=position()] [2>position()] [position()<3] [position()>1] [@k] [not(@k)] [.=1] [$n] [*]",
+        ),
         joined("[", tie("value"), "]"),
       ),
       predicates: fc.array(tie("predicate"), { maxLength: 2, size: "max" }).map((all) => all.join("")),
@@ -117,3 +119,19 @@ test("on HTML, random expressions give what the xpath package gives", () => {
 test("on XML with namespaces, too", () => {
   compare("text/xml", "q n:q n:em", ['k="1"', 'n:k="2"', 'xml:lang="x-y"'], ' xmlns:n="urn:1"');
 });
+
+test.each(AXES.filter((axis) => /^(ancestor|child|descendant|following|preceding)/.test(axis)))(
+  "on a page long enough to be indexed, %s gives each node what a lone query gives it",
+  (axis) => {
+    const branch = (n) => `<q id="${n}">${n % 3 ? "<s>x</s>" : `<q id="${n}a"><s></s></q>`}`;
+    const ids = Array.from({ length: 60 }, (_, n) => n);
+    const nested = ids.map(branch).join("") + ids.map((n) => `<q id="${n}b"></q></q>`).join("");
+    const page = select({ body: `${nested}${ids.map((n) => `${branch(n + 100)}</q>`).join("")}` });
+    const ends = ["[last()]", "[last() - 2]", "[last() div 2]"].map((end) => `${axis}::q${end}/@id`);
+    const expression = `concat(count(${axis}::q), ' ', count(../q), ' ', ${axis}::q/@id, ' ', ${ends.join(", ' ', ")})`;
+    const nodes = page.xpath("//* | //text() | //@id");
+    // Each value of an unused variable makes a query of its own, which never walks far enough to build an index.
+    const alone = nodes.map((node, n) => node.xpath(expression, { variables: { n } }).get());
+    expect(nodes.xpath(expression).getAll()).toEqual(alone);
+  },
+);

@@ -1,10 +1,10 @@
 import type { Slot } from "../parse/outline.ts";
 import { isReverse } from "./axes.ts";
-import { slotAt, type XPathNode } from "./nodes.ts";
+import { type NodeList, slotAt, type XPathNode } from "./nodes.ts";
 import { type Compile, compilePredicate, type Predicate } from "./predicates.ts";
-import { compileStep, type TakeStep } from "./step.ts";
+import { type CompiledStep, compileStep } from "./step.ts";
 import type { Path, Step } from "./syntax.ts";
-import { ANY, asNodes, type Scope, type Select } from "./values.ts";
+import { ANY, asNodes, type Evaluate, type Scope, type Select } from "./values.ts";
 
 /** How many slots are read in the first search for a few matches, and how many times as many in each later one. */
 const FIRST_HORIZON = 64;
@@ -14,7 +14,7 @@ const takesAll = (step: Step | undefined, axis: Step["axis"]) =>
   step?.axis === axis && step.test === "node" && step.predicates.length === 0;
 
 /** `//a` is short for two steps, the first of which lists every node. Unless positions count, one will do. */
-function compileSteps(written: Step[], scope: Scope, compile: Compile): TakeStep[] {
+function compileSteps(written: Step[], scope: Scope, compile: Compile): CompiledStep[] {
   const steps: [Step, Predicate[]][] = [];
   for (const step of written) {
     if (takesAll(step, "self")) continue;
@@ -30,19 +30,19 @@ function compileSteps(written: Step[], scope: Scope, compile: Compile): TakeStep
 }
 
 /** Compiles a location path, or the steps that follow another expression. */
-export function compilePath(path: Path, scope: Scope, compile: Compile): Select {
+export function compilePath(path: Path, scope: Scope, compile: Compile): { run: Select; list?: Evaluate<NodeList> } {
   const { tree } = scope;
   const steps = compileSteps(path.steps, scope, compile);
-  const follow = (from: readonly XPathNode[], horizon: number, enough: number) => {
+  const follow = (from: readonly XPathNode[], horizon: number, enough: number, count = steps.length) => {
     let nodes = from;
-    for (let at = 0; at < steps.length && nodes.length > 0; at++) {
-      nodes = (steps[at] as TakeStep)(nodes, horizon, at === steps.length - 1 ? enough : Infinity);
+    for (let at = 0; at < count && nodes.length > 0; at++) {
+      nodes = (steps[at] as CompiledStep).take(nodes, horizon, at === steps.length - 1 ? enough : Infinity);
     }
     return nodes;
   };
   if (typeof path.from === "object") {
     const select = asNodes(compile(path.from), "/");
-    return (node, position, size, enough) => follow(select(node, position, size, Infinity), Infinity, enough);
+    return { run: (node, position, size, enough) => follow(select(node, position, size, Infinity), Infinity, enough) };
   }
 
   // A path that only goes forwards finds its first matches in the first part of the document. The rest stays unparsed.
@@ -58,12 +58,19 @@ export function compilePath(path: Path, scope: Scope, compile: Compile): Select 
     }
     return follow([from], Infinity, enough);
   };
-  if (path.from === "context") return (node, _position, _size, enough) => search(node, enough);
+  const list = (from: XPathNode): NodeList => {
+    const last = steps.at(-1);
+    const starts = follow([from], Infinity, Infinity, steps.length - 1);
+    if (starts.length === 1 && last?.list) return last.list(starts[0] as XPathNode);
+    return last?.take(starts, Infinity, Infinity) ?? starts;
+  };
+  if (path.from === "context") return { run: (node, _position, _size, enough) => search(node, enough), list };
 
   const known = new Map<number, readonly XPathNode[]>();
-  return (_node, _position, _size, enough) => {
+  const run: Select = (_node, _position, _size, enough) => {
     const nodes = known.get(enough) ?? search(tree.at(0) as Slot, enough);
     known.set(enough, nodes);
     return nodes;
   };
+  return { run };
 }

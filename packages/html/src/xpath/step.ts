@@ -1,15 +1,22 @@
 import { holdsText } from "../parse/outline.ts";
 import { withoutPrefix } from "../parse/tree.ts";
 import { isReverse } from "./axes.ts";
+import { lister } from "./axis-index.ts";
 import { declaredUri, namespaceOf } from "./namespaces.ts";
-import { inDocumentOrder, isSlot, nameOf, type XPathNode } from "./nodes.ts";
+import { inDocumentOrder, isSlot, type NodeList, nameOf, reversed, type XPathNode } from "./nodes.ts";
 import { applyPredicates, type Predicate } from "./predicates.ts";
 import type { NodeTest, Step } from "./syntax.ts";
 import { ANY, type Scope } from "./values.ts";
 import { type Filter, walker } from "./walk.ts";
 
 /** Takes a step from each of some nodes. Both lists are in document order. */
-export type TakeStep = (from: readonly XPathNode[], horizon: number, enough: number) => XPathNode[];
+type TakeStep = (from: readonly XPathNode[], horizon: number, enough: number) => XPathNode[];
+
+export interface CompiledStep {
+  take: TakeStep;
+  /** All that the step finds from one node, in document order. Only a step that ignores positions has it. */
+  list?: (from: XPathNode) => NodeList;
+}
 
 function compileTest(test: NodeTest, { tree, namespaces = {} }: Scope): Filter {
   if (test === "node") return () => true;
@@ -34,7 +41,7 @@ function inLowerCase(step: Step): Step {
   return typeof test === "object" ? { ...step, test: { ...test, local: test.local.toLowerCase() } } : step;
 }
 
-export function compileStep(written: Step, predicates: Predicate[], scope: Scope): TakeStep {
+export function compileStep(written: Step, predicates: Predicate[], scope: Scope): CompiledStep {
   const step = scope.tree.casedNames ? inLowerCase(written) : written;
   const { axis } = step;
   const firstPositional = predicates.findIndex(({ positional }) => positional);
@@ -45,11 +52,18 @@ export function compileStep(written: Step, predicates: Predicate[], scope: Scope
     passes = (node) => earlier(node) && holds(node, 1, 1);
   }
   const walk = walker(scope.tree, step, passes);
+  const wholeAxis = lister(scope.tree, axis, passes, walk);
   const reverse = isReverse(axis);
+  const list = (from: XPathNode) => (reverse ? reversed(wholeAxis(from)) : wholeAxis(from));
   // On the other axes, walks from two nodes never meet.
   const overlaps = /^(ancestor|descendant|following|preceding)/.test(axis);
 
   const takeAll: TakeStep = (from, horizon, enough) => {
+    if (reverse && from.length === 1 && enough !== ANY && enough < Infinity) {
+      // The first nodes in document order are at the far end of the axis.
+      const nodes = list(from[0] as XPathNode);
+      return Array.from({ length: Math.min(enough, nodes.length) }, (_, place) => nodes.at(place) as XPathNode);
+    }
     const found: XPathNode[] = [];
     const most = enough === ANY ? 1 : from.length === 1 && !reverse ? enough : Infinity;
     // What precedes any of the nodes precedes the last.
@@ -66,16 +80,23 @@ export function compileStep(written: Step, predicates: Predicate[], scope: Scope
   };
 
   const [first] = byPosition;
-  if (!first) return takeAll;
+  if (!first) return { take: takeAll, list };
   const counts = byPosition.some((predicate) => predicate.counts);
-  return (from, horizon, enough) => {
-    const found = new Map<number, XPathNode>();
-    for (const node of from) {
-      const candidates: XPathNode[] = [];
-      walk(node, counts ? Infinity : horizon, (candidate) => candidates.push(candidate) >= first.reach);
-      for (const kept of applyPredicates(candidates, byPosition)) found.set(kept.index, kept);
-      if (enough === ANY && found.size > 0) break;
-    }
-    return inDocumentOrder([...found.values()]);
+  function candidatesOf(from: XPathNode, horizon: number, reach: number): NodeList {
+    if (counts && reach === Infinity) return wholeAxis(from);
+    const nearest: XPathNode[] = [];
+    walk(from, counts ? Infinity : horizon, (node) => nearest.push(node) >= reach);
+    return nearest;
+  }
+  return {
+    take(from, horizon, enough) {
+      const found = new Map<number, XPathNode>();
+      for (const node of from) {
+        const candidates = candidatesOf(node, horizon, first.reach);
+        for (const kept of applyPredicates(candidates, byPosition)) found.set(kept.index, kept);
+        if (enough === ANY && found.size > 0) break;
+      }
+      return inDocumentOrder([...found.values()]);
+    },
   };
 }

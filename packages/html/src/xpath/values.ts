@@ -1,6 +1,6 @@
 import type { Tree } from "../parse/tree.ts";
 import type { XPathOptions } from "../select/query.ts";
-import { textIn, type XPathNode } from "./nodes.ts";
+import { type NodeList, textIn, type XPathNode } from "./nodes.ts";
 
 /** What an expression is compiled for. With the variables known, so is the type of every part. */
 export interface Scope extends XPathOptions {
@@ -16,9 +16,9 @@ export type Select = (node: XPathNode, position: number, size: number, enough: n
 /** As `enough`: only whether there is a node matters, so any one will do. */
 export const ANY = 0;
 
-/** A compiled expression, of one of XPath's four types. */
+/** A compiled expression, of one of XPath's four types. `list` gives all the nodes, perhaps without finding each. */
 export type Value =
-  | { type: "nodes"; run: Select }
+  | { type: "nodes"; run: Select; list?: Evaluate<NodeList> }
   | { type: "string"; run: Evaluate<string> }
   | { type: "number"; run: Evaluate<number> }
   | { type: "boolean"; run: Evaluate<boolean> };
@@ -39,6 +39,12 @@ function formatNumber(number: number): string {
 export function asNodes(value: Value, user: string): Select {
   if (value.type !== "nodes") throw new Error(`${user} needs nodes, but is given a ${value.type}`);
   return value.run;
+}
+
+/** All of a value's nodes, in document order, for a user that counts them or picks a few. */
+export function asList(value: Value, user: string): Evaluate<NodeList> {
+  const select = asNodes(value, user);
+  return (value.type === "nodes" && value.list) || ((node, position, size) => select(node, position, size, Infinity));
 }
 
 export function asString({ type, run }: Value, tree: Tree): Evaluate<string> {

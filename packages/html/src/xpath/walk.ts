@@ -11,7 +11,7 @@ export type Filter = (node: XPathNode) => boolean;
  * Visits the nodes on an axis that pass a filter, nearest first, until `visit` returns true. It may leave out those
  * whose place in document order is past the `horizon`.
  */
-type Walk = (from: XPathNode, horizon: number, visit: Filter) => void;
+export type Walk = (from: XPathNode, horizon: number, visit: Filter) => void;
 
 /** A shortcut is kept for every so many slots that fail in a row. */
 const SHORTCUT_SPACING = 16;

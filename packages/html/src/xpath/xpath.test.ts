@@ -94,6 +94,16 @@ test.each([
   ["//div//div//p", deep, 1],
   ["//div[.//p]", deep, SIZE],
   ["//div/preceding::*[1]", deep, 1],
+  ["//b/preceding::b[last()]", flat, 1],
+  ["//b/following::b[last() - 1]", flat, 1],
+  ["//b/preceding-sibling::*[position() = last()]", flat, 1],
+  ["//b/following-sibling::*[last() - 2 < position()]", flat, 2],
+  ["//b[count(preceding-sibling::b) = 7]", flat, 1],
+  ["//b[count(../b) > 7]", flat, SIZE],
+  ["//b[(preceding::*)[1]/@id = 'x' and (following::*)[last()]]", flat, SIZE],
+  ["//b[name(preceding::*) = 'p']", flat, SIZE],
+  ["//div/descendant::div[last()]", deep, 1],
+  ["//div/preceding::node()[last()]", deep, 1],
 ])("%s takes linear time", (expression, body, count) => {
   expect(slotsAsked(() => expect(select({ body }).xpath(expression).length).toBe(count))).toBeLessThan(50 * SIZE);
 });
