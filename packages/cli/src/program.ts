@@ -12,12 +12,13 @@ import {
   stateFlags,
 } from "./flags/groups.ts";
 import { guardFlags, indexFlags } from "./flags/guards.ts";
-import { itemFlags } from "./flags/items.ts";
+import { itemFlags, markupFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
 import { loginFlags } from "./flags/login.ts";
 import { pluginFlags, saveFlags } from "./flags/plugins.ts";
 import { renderFlags } from "./flags/render.ts";
 import { runFlags } from "./flags/run.ts";
+import { suggestFlags } from "./flags/suggest.ts";
 import { EXAMPLES } from "./help.ts";
 
 type Action = (...args: never[]) => Promise<number>;
@@ -91,6 +92,12 @@ export function createProgram(): Command {
     "print one page's items, to try out --field and --each",
     [saved, itemFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
     async () => (await import("./commands/get.ts")).get,
+  );
+  add(
+    "suggest <url-or-file...>",
+    "find selectors for a page's records, or for values that you can see on it",
+    [suggestFlags, saved, markupFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
+    async () => (await import("./commands/suggest.ts")).suggest,
   );
   add(
     "robots <url>",

@@ -5,3 +5,4 @@ export { type PageSource, type ScrapeOptions, scrape } from "./scrape.ts";
 export { secret } from "./secret.ts";
 export type { SiteOptions } from "./site/options.ts";
 export { defineSite, type SiteJob } from "./site/site.ts";
+export { type Inspection, inspectPages, type SuggestOptions, suggest } from "./suggest.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { type PageSource, scrape } from "@crawl/jobs";
+import { type PageSource, type ScrapeOptions, scrape } from "@crawl/jobs";
 import { addressOf, isFile, parseAddress, withoutCredentials } from "@crawl/jobs/address";
 import type { PaceFlags, RequestFlags } from "../flags/groups.ts";
 import { type ItemFlags, itemOptions } from "../flags/items.ts";
@@ -12,10 +12,15 @@ import { httpOptions, paceOptions } from "../settings.ts";
 import { printLines, warn } from "../terminal/print.ts";
 import { usageError } from "../usage-error.ts";
 
-type GetFlags = ItemFlags & LoginFlags & PaceFlags & PluginFlags & RenderFlags & RequestFlags & { base?: string };
+export type GetFlags = ItemFlags &
+  LoginFlags &
+  PaceFlags &
+  PluginFlags &
+  RenderFlags &
+  RequestFlags & { base?: string };
 
 /** An address as it is, or the page in a saved file. */
-function pageOf(given: string, base: string | undefined): string | PageSource {
+export function pageOf(given: string, base: string | undefined): string | PageSource {
   // A folder may be named after the site that was saved in it.
   if (!isFile(given) || (statSync(given).isDirectory() && parseAddress(given))) {
     if (base !== undefined) throw usageError("--base is for a saved file.");
@@ -29,9 +34,9 @@ function pageOf(given: string, base: string | undefined): string | PageSource {
   };
 }
 
-export async function get(source: string, flags: GetFlags): Promise<number> {
-  const items = await scrape(pageOf(source, flags.base), {
-    ...itemOptions(flags),
+/** How one page is fetched and parsed. */
+export async function fetchOptions(flags: GetFlags): Promise<ScrapeOptions> {
+  return {
     ...loginOptions(flags),
     ...httpOptions(flags),
     ...paceOptions(flags),
@@ -40,7 +45,11 @@ export async function get(source: string, flags: GetFlags): Promise<number> {
     charset: flags.charset,
     plugins: await pluginsOf(flags.plugin),
     logger: { debug() {}, info() {}, warn },
-  });
+  };
+}
+
+export async function get(source: string, flags: GetFlags): Promise<number> {
+  const items = await scrape(pageOf(source, flags.base), { ...itemOptions(flags), ...(await fetchOptions(flags)) });
   await printLines(items, (item) => `${JSON.stringify(item, null, process.stdout.isTTY ? 2 : 0)}\n`);
   return 0;
 }

@@ -8,7 +8,7 @@ export interface MarkupFlags {
   charset?: string;
 }
 
-const markupFlags = (command: Command): Command =>
+export const markupFlags = (command: Command): Command =>
   command
     .optionsGroup("Reading pages:")
     .addOption(

@@ -19,8 +19,10 @@ export function watchFields(
 
   function complain(flag: string): void {
     const copied = parser === "browser" ? "" : "--parser browser if it is copied from a browser, or ";
+    const example = flag.startsWith("--field ") ? ` --example "${flag.slice("--field ".length)}=VALUE"` : "";
+    const finder = flag === "--content" ? "" : ` To find one: crawl suggest URL${example}`;
     if (!told.has(flag))
-      warn(`${flag} matched nothing. Check its selector, or try ${copied}--render if scripts build the page.`);
+      warn(`${flag} matched nothing. Check its selector, or try ${copied}--render if scripts build the page.${finder}`);
   }
   return {
     note({ rows, warnings }) {
