@@ -2,7 +2,7 @@ import { politeness } from "@crawl/core";
 import fc from "fast-check";
 import { node } from "../../../test/command.ts";
 import { crawlWith } from "../../../test/engine.ts";
-import { html, pathsOf, serve, times } from "../../../test/support.ts";
+import { html, pathsOf, scratch, serve, times } from "../../../test/support.ts";
 
 const inTurn =
   (...replies) =>
@@ -81,3 +81,15 @@ test.each(["Sat Jan  1 00:00:07 2000", "Saturday, 01-Jan-00 00:00:07 GMT"])(
     expect(stdout).toBe("7000\n");
   },
 );
+
+test("a handler can ask for its page again, past the cache and within the retries", async () => {
+  const site = await serve({ "/later": inTurn("busy", "busy", "ready"), "/never": "busy" });
+  function parse({ url, body }) {
+    if (String(Buffer.from(body)) === "busy") throw Object.assign(new Error("It is busy"), { code: "CRAWL_RETRY" });
+    return { url };
+  }
+  const options = { handlers: { parse }, cacheDir: scratch(), retryDelayMs: 1 };
+  const { items, failures } = await crawlWith([`${site.origin}/later`, `${site.origin}/never`], options);
+  expect([pathsOf(items), site.hitsOn("/never").length]).toEqual([["/later"], 3]);
+  expect(failures).toMatchObject([{ url: `${site.origin}/never`, reason: "It is busy" }]);
+});

@@ -16,8 +16,10 @@ export interface RetryOptions {
 
 const STATUSES = [408, 429, 500, 502, 503, 504, 522, 524];
 const NETWORK_ERROR = /^(?:ECONN\w+|ETIMEDOUT|E(?:HOST|NET)\w+|EADDRNOTAVAIL|ENOTFOUND|EAI_AGAIN|E[MN]FILE|EPROXY)$/;
+/** A handler throws an error with this code to have its page fetched again, as `page.retry` does. */
+const ASKED_BY_HANDLER = "CRAWL_RETRY";
 
-/** Turns a passing failure into a requeue. The frontier does the waiting, so no slot sleeps. */
+/** Turns a temporary failure into a requeue. The frontier does the waiting, so no slot sleeps. */
 export function retry(options: RetryOptions): Extension {
   const { retries = 2, retryDelayMs = 500, maxRetryDelayMs = 120_000, retryStatuses = STATUSES, isBlocked } = options;
   checkAtLeast(0, { retries, retryDelayMs, maxRetryDelayMs });
@@ -46,7 +48,10 @@ export function retry(options: RetryOptions): Extension {
         throw httpError("CRAWL_BLOCKED", `The site blocked the request (HTTP ${response.status}, by isBlocked)`);
       return holdsHost ? { requeue: requeue.requeue, holdMs: askedMs || requeue.delayMs } : requeue;
     },
-    recover: (error, request) => (NETWORK_ERROR.test(codeOf(error)) ? again(request) : undefined),
+    recover(error, request) {
+      const code = codeOf(error);
+      return NETWORK_ERROR.test(code) || code === ASKED_BY_HANDLER ? again(request) : undefined;
+    },
   };
 }
 
