@@ -34,6 +34,7 @@ export function canonical<Item = unknown>({ only = false, rules = [] }: Canonica
   const read = canonicalReader();
   return {
     name: "canonical",
+    pagesOnly: true,
     extract(page) {
       page.canonical = read(page);
     },
@@ -52,10 +53,9 @@ export function canonical<Item = unknown>({ only = false, rules = [] }: Canonica
         afterCrawl: () => homes.warnIfMost(),
         on: {
           skip({ request, satisfied }) {
-            if (request && !request.auxiliary)
-              fates.note(request, satisfied ? { is: "unchanged" } : undefined, request.sameAs);
+            if (request) fates.note(request, satisfied ? { is: "unchanged" } : undefined, request.sameAs);
           },
-          fail: ({ request }) => request.auxiliary || fates.note(request, { is: "nothing" }),
+          fail: ({ request }) => fates.note(request, { is: "nothing" }),
         },
       };
     },

@@ -38,6 +38,7 @@ export function guards({ ignoreParams = [], maxPerPattern, ...others }: GuardOpt
   return {
     name: "guards",
     stage: "guard",
+    pagesOnly: true,
     skipReasons: { pattern: { limit: "max-per-pattern" }, logout: { acts: true }, action: { acts: true } },
     async setup(context) {
       const { storage, resumed, shared, logger } = context;
@@ -54,8 +55,7 @@ export function guards({ ignoreParams = [], maxPerPattern, ...others }: GuardOpt
       await judge.load();
       return {
         admit: (request, page) => (isLink(request) ? judge.admit(request, page) : undefined),
-        fetch: (request, next) =>
-          request.auxiliary || request.meta.canonicalFailed ? next(request) : judge.fetch(request, next),
+        fetch: (request, next) => (request.meta.canonicalFailed ? next(request) : judge.fetch(request, next)),
         on: {
           page: ({ page }) => patterns.end(page.request),
           fail: ({ request }) => patterns.end(request),

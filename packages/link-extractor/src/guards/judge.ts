@@ -7,7 +7,7 @@ import { echoingFolder, repeatsItself } from "./traps.ts";
 /** In the storage: before the key of each page that was reached under an unjudged URL, and alone if there is any. */
 const REACHED = "reached ";
 
-export const isLink = ({ meta, auxiliary, seed }: Request): boolean => meta.link !== undefined && !auxiliary && !seed;
+export const isLink = ({ meta, seed }: Request): boolean => meta.link !== undefined && !seed;
 
 /** Judges the links of one run. */
 export class Judge {

@@ -47,6 +47,7 @@ export function sitemapWriter(options: SitemapWriterOptions): Extension {
   return {
     name: "sitemap-writer",
     needs: ["robots", "canonical"],
+    pagesOnly: true,
     async setup({ storage, resumed }) {
       await mkdir(options.dir, { recursive: true })
         .then(() => access(options.dir, constants.W_OK))
@@ -68,7 +69,7 @@ export function sitemapWriter(options: SitemapWriterOptions): Extension {
         context.lasting.set(PAGE + context.keyOf({ url }), listingOf(page, url, context) ?? null, request);
       },
       skip: ({ request, satisfied }, context) => request && satisfied && note(context, request, "seen"),
-      fail: ({ request, permanent }, context) => request.auxiliary || permanent || note(context, request, "failed"),
+      fail: ({ request, permanent }, context) => permanent || note(context, request, "failed"),
     },
     afterCrawl: (result, context) => write(options, result, context),
   };
