@@ -51,7 +51,7 @@ export class Downloader {
     const had = (resumed || this.#settings.keepExisting) && (await this.pathOf(id));
     if (had) {
       this.#share(id, had);
-      return { skip: ALREADY_DOWNLOADED };
+      return { skip: ALREADY_DOWNLOADED, satisfied: true };
     }
     const headers = { accept: "*/*", ...request.headers };
     const response = await next({ ...request, headers, ...AS_FILE, ...(file.bypassesCache && { cache: false }) });

@@ -67,6 +67,7 @@ test("a second crawl renews files, or keeps those that are there, and the manife
   writeFileSync(join(dir, ".partial-left"), "");
   const kept = await crawl(site.origin, { dir, keepExisting: true });
   expect([kept.contents, kept.manifest.length, readdirSync(dir).length]).toEqual([["old", "newer"], 2, 3]);
+  expect(kept.stats).toMatchObject({ resources: 2, satisfied: 0, skipped: { "already-downloaded": 1 } });
   const renewed = await crawl(site.origin, { dir });
   expect([renewed.contents, renewed.manifest.map(({ bytes }) => bytes)]).toEqual([
     ["newer", "newer"],
@@ -128,4 +129,18 @@ test("items are given though their page's host is refused while they wait", asyn
   const isDown = ({ url }) => url.startsWith(site.origin) && cdn.hits.length > 0;
   const fetch = (request, next) => (isDown(request) ? Promise.reject(new Error("down")) : next(request));
   expect((await crawl(site.origin, { plugins: [{ name: "down", stage: "guard", fetch }] })).contents).toEqual(["A"]);
+});
+
+test("the files of an item that a transform drops are not fetched, unless another item has them too", async () => {
+  const site = await serve({ "/": '["/a.png", "/b.png", "/b.png#dropped", "/c.png#dropped"]', "*": png("A") });
+  const transform = ({ file }) => (file.endsWith("#dropped") ? null : undefined);
+  const { contents, manifest } = await crawl(site.origin, { plugins: [{ name: "drop", transform }] });
+  expect([contents, manifest.length, site.hitsOn("/c.png")]).toEqual([["A", "A"], 2, []]);
+});
+
+test("waiting items that an earlier release stored as a plain request are given, and nothing is sent for them", async () => {
+  const site = await serve({ "/": '["/a.png"]', "/a.png": png("A") });
+  const asReleased = { name: "as-released", admit: (request) => ({ ...request, task: undefined }) };
+  const { contents } = await crawl(site.origin, { plugins: [asReleased] });
+  expect([contents, site.hitsOn("/").length]).toEqual([["A"], 1]);
 });

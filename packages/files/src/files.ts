@@ -1,6 +1,7 @@
-import type { Plugin, Request, Response } from "@crawl/core";
+import type { Plugin, Request, Requeue } from "@crawl/core";
 import { fileOf } from "./download.ts";
 import { ALREADY_DOWNLOADED, asDownload, Downloader } from "./downloader.ts";
+import { cancelUnwanted } from "./dropped.ts";
 import { Folder } from "./folder/folder.ts";
 import { HANDLER, WaitingItems } from "./waiting.ts";
 
@@ -18,8 +19,9 @@ export interface FilesOptions {
 
 const optionError = (message: string): Error => Object.assign(new Error(message), { code: "CRAWL_BAD_OPTION" });
 
-/** The request that carries waiting items is never sent. */
-const emptyAnswer = ({ url }: Request): Response => ({ url, status: 204, headers: {}, body: new Uint8Array() });
+/** An earlier release queued waiting items as ordinary requests, which a stored crawl may still hold. */
+const asTask = (request: Request): Requeue | undefined =>
+  request.handler === HANDLER && !request.task ? { requeue: { ...request, task: true } } : undefined;
 
 /**
  * Saves the files that `download` asks for, and those of requests with `download: true`. It takes a page's items until
@@ -49,13 +51,14 @@ export function files<Item = unknown>(options: FilesOptions): Plugin<Item> {
       return {
         handlers: { [HANDLER]: (page) => waiting.release(page) },
         async fetch(request, next) {
-          if (request.handler === HANDLER) return emptyAnswer(request);
           const file = request.download && fileOf(request);
-          return file ? downloader.fetch(request, file, next) : next(request);
+          return file ? downloader.fetch(request, file, next) : (asTask(request) ?? next(request));
         },
-        // Another plugin may fail all requests to the page's host by now. Items that were read already must still be given.
-        recover: (_, request) => (request.handler === HANDLER ? emptyAnswer(request) : undefined),
-        extract: (page, harvest) => waiting.hold(page, harvest),
+        recover: (_, request) => asTask(request),
+        extract(page, harvest) {
+          cancelUnwanted(page, harvest);
+          return waiting.hold(page, harvest);
+        },
         conclude: ({ completed }) => (completed ? [] : waiting.rest()),
         dispose: () => folder.close(),
       };

@@ -22,8 +22,8 @@ function keepDates(this: Record<string, unknown>, key: string, value: unknown): 
 }
 
 /**
- * Holds a page's items back until its files are finished, so that they name only files that exist. The items travel
- * in a request of their own that comes `after` the downloads: so they hold no slot, and survive a kill like any request.
+ * Holds a page's items back until its files are finished, so that they name only files that exist. The items are
+ * queued in a task that comes `after` the downloads, so they hold no slot, and survive a kill like any request.
  */
 export class WaitingItems<Item> {
   readonly #context: Context;
@@ -49,11 +49,11 @@ export class WaitingItems<Item> {
     if (this.#keepsCopies && (await storage.get(COPY + parcel.id)) === undefined) storage.set(COPY + parcel.id, parcel);
     // Only downloads that are queued can hold the items back.
     await page.flush();
-    const carrier = {
+    const task = {
       url: page.url,
       key: COPY + parcel.id,
       handler: HANDLER,
-      auxiliary: true,
+      task: true,
       // A resource would lose the items that are over their quota, where any other request keeps them queued.
       resource: capacity.items === Infinity,
       priority: (request.priority ?? 0) + 1,
@@ -61,7 +61,7 @@ export class WaitingItems<Item> {
       after: names.map((name) => keyOf(idIn(name) ?? "")).reverse(),
       meta: { ...request.meta, link: undefined, parcel },
     };
-    await add([carrier], request);
+    await add([task], request);
   }
 
   release({ request }: Page): Promise<Item[]> {
@@ -91,7 +91,7 @@ export class WaitingItems<Item> {
 }
 
 /** Items that are not JSON go on at once, for the exporters to report. */
-function jsonOf(items: unknown[]): string | undefined {
+export function jsonOf(items: readonly unknown[]): string | undefined {
   try {
     return JSON.stringify(items, keepDates);
   } catch {
