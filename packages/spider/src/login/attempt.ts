@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Context, RequestInit, Response } from "@crawl/core";
 import type { Selection } from "@crawl/html";
-import { formFor, hasForm, type LoginForm, loginFormsOf, requestFor } from "./form.ts";
+import { asksForAll, formFor, hasForm, type LoginForm, loginFormsOf, mentionsPassword, requestFor } from "./form.ts";
 import { type NameStep, nameStepOf } from "./name-step.ts";
 import type { LoginFields, LoginSession } from "./options.ts";
 import { refusalOf, whyNoPassword } from "./refusal.ts";
@@ -74,8 +74,11 @@ export class Attempt {
     const page = await this.#context.fetch({ session: this.#ownSession, ...init, url, meta, cache: false });
     this.#hops.push(...hops);
     this.last = page;
-    const isForm = hops.length === 1 && init.body === undefined && loginFormsOf(page).length > 0;
-    if (isForm || init.form !== undefined) this.#traffic.loginPages.add(url);
+    const [form] = hops.length === 1 && init.body === undefined && init.form === undefined ? loginFormsOf(page) : [];
+    if (form || init.form !== undefined) this.#traffic.loginPages.add(url);
+    // A function that posts the values itself has only this page to show what the log-in form is like.
+    const everyName = Object.fromEntries(form?.names.map((name) => [name, ""]) ?? []);
+    if (form) this.asksAgain ??= (other) => mentionsPassword(other) && hasForm(other, form, everyName);
     return { page, hops };
   }
 
@@ -88,7 +91,7 @@ export class Attempt {
     // Someone who is signed in already may be sent on to any page, whose forms must be left alone.
     const mayBeSignedIn = Boolean(hops[0]?.request.headers?.cookie) && hops.length > 1;
     const nameStep = page.status < 400 && nameStepOf(page, fields, mayBeSignedIn);
-    if (!nameStep) return this.#withoutForm(page, hops, forms[0]?.names);
+    if (!nameStep) return this.#withoutForm(page, hops, forms[0]?.names, fields);
 
     const { page: next } = await this.#post(site, page, nameStep.input, nameStep.fields);
     const passwordForm = formFor(loginFormsOf(next), nameStep.rest);
@@ -109,7 +112,7 @@ export class Attempt {
     nameStep?: NameStep,
   ): Promise<Response> {
     this.#traffic.loginPages.add(before.url);
-    this.asksAgain = (page) => hasForm(page, form, fields) || nameStep?.isOn(page) === true;
+    this.asksAgain = (page) => (mentionsPassword(page) && hasForm(page, form, fields)) || nameStep?.isOn(page) === true;
     const { page: after, hops } = await this.#post(site, before, form.input, fields);
     const gotCookie = hops.some(({ response }) => response.headers["set-cookie"]);
     const refusal = refusalOf({ before, after, form, fields, nameStep, wasRedirected: hops.length > 1, gotCookie });
@@ -131,10 +134,11 @@ export class Attempt {
   }
 
   /** Many sites show no form to someone whose cookies, from the state or a file, are still good. */
-  #withoutForm(page: Response, [first, second]: Hops, names: string[] | undefined): Response {
+  #withoutForm(page: Response, [first, second]: Hops, names: string[] | undefined, fields: LoginFields): Response {
     if (page.status >= 400) throw new Error(`${page.url} answered HTTP ${page.status}`);
     if (first?.request.headers?.cookie && (second || !names)) {
       this.#traffic.loginPages.add(first.request.url);
+      this.asksAgain ??= (other) => mentionsPassword(other) && asksForAll(other, fields);
       this.#context.logger.info(`${first.request.url} asks for no password, so the session seems to be signed in.`);
       return page;
     }

@@ -52,6 +52,18 @@ export const hasForm = (page: Response, { passwords, names }: Omit<LoginForm, "i
       names.every((name) => !(name in fields) || other.names.includes(name)),
   );
 
+/** Whether a page has a log-in form with a control for each of the fields. */
+export const asksForAll = (page: Response, fields: LoginFields): boolean =>
+  loginFormsOf(page).some(
+    ({ passwords, names }) => passwords.length === 1 && Object.keys(fields).every((name) => names.includes(name)),
+  );
+
+/** A quick test that spares most pages the parsing. */
+export function mentionsPassword({ body }: Response): boolean {
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  return bytes.includes("assword") || bytes.includes("ASSWORD");
+}
+
 /** What a browser would send, unless that would expose the password. */
 export function requestFor(page: Response, input: Selection, fields: LoginFields): RequestInit {
   const request = formRequest(page, input, { fields });

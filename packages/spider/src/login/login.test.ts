@@ -10,6 +10,7 @@ const PASS = "made up&é";
 const LOGIN = { url: "/login", fields: { user: "demo", pass: PASS } };
 const PAGES = ["/", ...times(12, (n) => `/p/${n}`)].sort();
 const INPUTS = "<input name=user><input type=password name=pass>";
+const FORM_PAGE = { body: `<!doctype html><form method=post>${INPUTS}</form>` };
 
 /** Like PHP, it gives a new session to whoever has none. One that is signed in lasts for `site.lasts` pages. */
 async function serveMembers({ lasts = Infinity, turnAway = redirectTo("/login?next=/") } = {}) {
@@ -62,10 +63,35 @@ test("it posts the right form before anything else, and does not follow the link
 test.each([
   ["a redirect", undefined],
   ["a 403 with the form", { status: 403, body: `<form>${INPUTS}</form>` }],
+  ["the form in place of the page", FORM_PAGE],
 ])("a session that lapses with %s is renewed once each time, and no page is lost", async (_, turnAway) => {
   const site = await serveMembers({ lasts: 2, turnAway });
   const { items, stats } = await start(site, { cacheDir: scratch() });
   expect([pathsOf(items), stats.failed, site.logins()]).toEqual([PAGES, 0, 7]);
+});
+
+test("a form beside a way to sign out, or one to change the password, is no lapse", async () => {
+  const site = await serveMembers();
+  site.routes["/p/1"] = html("Sidebar", "/logout") + FORM_PAGE.body;
+  site.routes["/p/2"] = "<form><input name=user><input type=password name=pass><input type=password name=new></form>";
+  expect([pathsOf((await start(site)).items), site.logins()]).toEqual([PAGES, 1]);
+});
+
+test("pages that show the form even after signing in are kept, after a few log-ins", async () => {
+  const site = await serveMembers();
+  for (const n of times(12)) site.routes[`/p/${n}`] = FORM_PAGE;
+  expect([pathsOf((await start(site)).items), site.logins()]).toEqual([PAGES, 5]);
+});
+
+test("the form in place of a file is a lapse too, and any other page there is a failure", async () => {
+  const [site, files] = [await serveMembers({ lasts: 1, turnAway: FORM_PAGE }), scratch()];
+  const members = site.routes["*"];
+  site.routes["/a.pdf"] = (request) => (members(request).body === FORM_PAGE.body ? FORM_PAGE : "%PDF-");
+  site.routes["/b.pdf"] = "<!doctype html>Are you a robot?";
+  const parse = (page) => ({ paths: page.download(["/a.pdf", "/b.pdf"]) });
+  const { items, stats } = await start(site, { files, rules: [], handlers: { parse } });
+  expect([...items]).toEqual([{ paths: [expect.stringMatching(/^a-\w+\.pdf$/), null] }]);
+  expect([stats.failures, site.logins()]).toEqual([{ CRAWL_NOT_A_FILE: 1 }, 2]);
 });
 
 test("a site that never lets the crawl in is given up on", async () => {
@@ -97,6 +123,15 @@ test("a log-in that is refused mid-crawl stops the run, which can be resumed", a
   expect(pathsOf((await start(site, { stateDir })).items)).toEqual(PAGES);
 });
 
+test("a resumed session that was shown no form still knows the form when it lapses", async () => {
+  const [site, stateDir] = [await serveMembers({ lasts: 8, turnAway: FORM_PAGE }), scratch()];
+  await start(site, { stateDir, maxPages: 3 });
+  const [form, asked] = [site.routes["/login"], site.hitsOn("/login").length];
+  site.routes["/login"] = () => (site.hitsOn("/login").length === asked + 1 ? redirectTo("/") : form());
+  const { items } = await start(site, { stateDir });
+  expect([items.filter(({ title }) => title === "Page").length, site.logins()]).toEqual([13, 2]);
+});
+
 test("a resumed session that is shown no form goes on", async () => {
   const [site, stateDir] = [await serveMembers(), scratch()];
   await start(site, { stateDir, maxPages: 3 });
@@ -121,8 +156,8 @@ test("a cached redirect to the log-in page is not replayed, even further along a
   expect(pathsOf(items)).toEqual(["/p/1"]);
 });
 
-test("an incremental crawl reports no change for a lapse", async () => {
-  const site = await serveMembers({ lasts: 4 });
+test.each([undefined, FORM_PAGE])("an incremental crawl reports no change for a lapse", async (turnAway) => {
+  const site = await serveMembers({ lasts: 4, turnAway });
   const options = { stateDir: scratch(), incremental: true };
   expect([(await start(site, options)).items.length, (await start(site, options)).items.length]).toEqual([13, 0]);
 });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context, Fetched, Next, Request } from "@crawl/core";
+import type { Context, Fetched, Next, Request, Response } from "@crawl/core";
 import { Attempt } from "./attempt.ts";
+import { offersSignOut } from "./form.ts";
 import { Generation } from "./generation.ts";
 import type { LoginSession } from "./options.ts";
 import type { LoginTraffic } from "./traffic.ts";
@@ -9,6 +10,8 @@ import type { LoginTraffic } from "./traffic.ts";
 const MAX_LOGINS_A_PAGE = 2;
 /** Log-ins in a row that open no page. */
 const MAX_USELESS_LOGINS = 4;
+const REFUSALS = [401, 403];
+const MAX_FORM_PAGE_BYTES = 2_000_000;
 
 /** In a repeated request's `meta`: how many log-ins it has caused. */
 type Repeated = { loginsCaused?: number };
@@ -56,7 +59,13 @@ export class Session {
     this.#traffic.outdated.set(request.meta, isOutdated);
     const { loginsCaused } = request.meta as Repeated;
     // A cache would replay the redirect to the log-in page, but replays nothing to a retry.
-    const fetched = await next(loginsCaused === undefined ? request : { ...request, retried: request.retried || 1 });
+    let notAFile: unknown;
+    const fetched = await next(
+      loginsCaused === undefined ? request : { ...request, retried: request.retried || 1 },
+    ).catch(async (error: unknown) => {
+      notAFile = error;
+      return (await this.#formInPlaceOfFile(request, error)) ?? Promise.reject(error);
+    });
     if (!this.#isLapse(request, fetched)) {
       if ("status" in fetched && fetched.status < 400) {
         if (loginsCaused !== undefined) this.#uselessLogins = 0;
@@ -67,7 +76,7 @@ export class Session {
     const mayCause = (loginsCaused ?? 0) < MAX_LOGINS_A_PAGE && this.#uselessLogins < MAX_USELESS_LOGINS;
     const isWorthIt = mayCause || (!(await isOutdated()) && (await this.#hasLapsed()));
     if ((await isOutdated()) || this.#signingIn) return { requeue: repeat(request, loginsCaused ?? 0) };
-    if (!isWorthIt) return this.#giveUp(request, fetched);
+    if (!isWorthIt) return notAFile ? Promise.reject(notAFile) : this.#giveUp(request, fetched);
     this.#uselessLogins++;
     this.#context.logger.info(`${request.url} asks for the log-in, so the crawl signs in again.`);
     await this.signIn();
@@ -102,9 +111,25 @@ export class Session {
 
   #isLapse({ url, redirects }: Request, fetched: Fetched): boolean {
     const { loginPages } = this.#traffic;
-    if ("skip" in fetched || ("status" in fetched && fetched.status !== 401 && fetched.status !== 403)) return false;
-    const asks = "requeue" in fetched ? loginPages.has(fetched.requeue.url) : this.#attempt?.asksAgain?.(fetched);
-    return asks === true && !loginPages.has(url) && !loginPages.has(redirects?.[0]?.url ?? url);
+    if ("skip" in fetched) return false;
+    const asks = "requeue" in fetched ? loginPages.has(fetched.requeue.url) : this.#showsForm(fetched);
+    return asks && !loginPages.has(url) && !loginPages.has(redirects?.[0]?.url ?? url);
+  }
+
+  /** Whether the log-in form came in place of a page. Some sites keep the form on every page, beside a way to sign out. */
+  #showsForm(response: Response): boolean {
+    const { status } = response;
+    if (status !== 200 && !REFUSALS.includes(status)) return false;
+    return this.#attempt?.asksAgain?.(response) === true && (status !== 200 || !offersSignOut(response));
+  }
+
+  /** A download that got a web page keeps nothing of it, so the page is fetched again to see whether it is the form. */
+  async #formInPlaceOfFile(request: Request, error: unknown): Promise<Response | undefined> {
+    if (Object(error).code !== "CRAWL_NOT_A_FILE" || request.body !== undefined) return undefined;
+    const { url, from, resource } = request;
+    const asPage = { url, from, resource, cache: false, maxBytes: MAX_FORM_PAGE_BYTES, truncate: true };
+    const page = await this.#context.fetch(asPage).catch(() => undefined);
+    return page && this.#isLapse(request, page) ? page : undefined;
   }
 
   /** Asks for the last page that was open, which tells a lapse from pages that this user may never see. */
@@ -113,8 +138,11 @@ export class Session {
     if (url === undefined) return false;
     const asked = { url, cache: false, handleStatuses: [301, 302, 303, 307, 308] };
     const answer = await this.#context.fetch(asked).catch(() => undefined);
-    const location = answer?.headers.location;
-    const hasLapsed = location ? this.#traffic.loginPages.has(location, url) : [401, 403].includes(answer?.status ?? 0);
+    if (!answer) return false;
+    const { location } = answer.headers;
+    const hasLapsed = location
+      ? this.#traffic.loginPages.has(location, url)
+      : REFUSALS.includes(answer.status) || this.#showsForm(answer);
     if (hasLapsed) this.#lastOpen = undefined;
     return hasLapsed;
   }
