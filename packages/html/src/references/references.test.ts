@@ -58,6 +58,7 @@ test.each([
   ['<meta http-equiv=Refresh content="5; URL=a">', '<meta http-equiv=Refresh content="5; URL=link/a">'],
   ['<script integrity="x" src="a" crossorigin></script>', '<script  src="script/a" ></script>'],
   ['<a href="é \'">', '<a href="link/%C3%A9%20&#39;">'],
+  ["<a href>", "<a href>"],
   ["<template><a href=a></template><!--<a href=a>-->", "<template><a href=a></template><!--<a href=a>-->"],
 ])("rewriting %j changes its addresses alone", (body, expected) => {
   expect(rewriteHtml({ body }, marked).toString()).toBe(expected);

@@ -29,7 +29,7 @@ const OTHER_ADDRESSES = new Map(
   Object.entries({ base: "href", link: "href", form: "action", button: "formaction", input: "formaction" }),
 );
 
-const toAscii = (address: string): string => address.replace(/[^!-~]+/g, (run) => encodeURI(run.toWellFormed()));
+const toAscii = (address: string): string => address.replace(/[^!-~]+/g, (run) => encodeURI(Buffer.from(run).toString()));
 const forCss = (address: string): string =>
   toAscii(address)
     .replace(/["'()\\]/g, "\\$&")
@@ -85,7 +85,8 @@ function editTag(markup: string, tag: string, from: number, to: number, rewrite:
   const offsets = new Map<string, number[]>();
   let isMadeLocal = false;
   for (const { value, kind, attribute, start, end } of addressesOf(tag, attributes)) {
-    const address = rewrite(value, kind);
+    // An attribute may be written with no value, and so have no place for one.
+    const address = value === "" ? undefined : rewrite(value, kind);
     if (address === undefined) continue;
     isMadeLocal ||= attribute !== "style" && !URL.canParse(address);
     if (address === value) continue;
