@@ -1,3 +1,4 @@
+import type { Element } from "domhandler";
 import { linkResolver } from "../links.ts";
 import type { Slot } from "../parse/outline.ts";
 import { detach, nameOf, type Source } from "../parse/source.ts";
@@ -21,6 +22,9 @@ const NONE: Attributes = Object.create(null);
 const words = (list = ""): string[] => [...new Set(list.split(/\s+/).filter(Boolean))];
 const names = (list?: string): string[] => [...new Set(words(list).map((word) => detach(withoutVocabulary(word))))];
 const oneOrAll = (values: unknown[]): unknown => (values.length === 1 ? values[0] : values);
+
+/** For each value that has been read so far, the element that shows it to readers. One that an attribute holds has none. */
+export const shownValues = (tree: Tree): Map<string, Element | undefined> => tree.derived(shownValues, () => new Map());
 
 /** Reads the items of one syntax, from one element and all that is in it. */
 class ItemReader {
@@ -93,18 +97,29 @@ class ItemReader {
     return resolve(address)?.href ?? address.trim();
   }
 
-  #text(slot: Slot): string {
+  /** A property's value, if an attribute holds it. */
+  #attributeValue(slot: Slot): string | undefined {
     const attributes = this.#attributes(slot);
     const tag = slot.tag?.name ?? "";
     // The standard has `content` only on <meta>, but search engines read it everywhere, so pages put it everywhere.
     if (attributes.content !== undefined) return attributes.content.trim();
     const urlAttribute = this.syntax.urlAttribute(tag, attributes);
     if (urlAttribute) return attributes[urlAttribute]?.trim() ? this.#url(attributes[urlAttribute]) : "";
-    const value = attributes[VALUE_ATTRIBUTES.get(tag) ?? ""];
-    if (value !== undefined) return value.trim();
+    return attributes[VALUE_ATTRIBUTES.get(tag) ?? ""]?.trim();
+  }
+
+  #text(slot: Slot): string {
+    const shown = shownValues(this.tree);
+    const value = this.#attributeValue(slot);
+    if (value !== undefined) {
+      shown.set(value, undefined);
+      return value;
+    }
     const element = this.tree.element(slot);
     this.#spend(slot.last - slot.index);
-    return innerTextOf(this.tree, element) || textOf(this.tree, element).trim();
+    const text = innerTextOf(this.tree, element) || textOf(this.tree, element).trim();
+    if (!shown.has(text)) shown.set(text, element);
+    return text;
   }
 
   #item(slot: Slot): Thing {

@@ -29,6 +29,8 @@ export interface Converter {
 const one = (result: unknown): unknown[] | undefined => (result === undefined ? undefined : [result]);
 
 const toNumber: Convert = (value, page) => {
+  // The element also tells which of its figures are raised or struck out.
+  if ("data" in value && value.isText && value.from) return toNumber(value.from, page);
   if ("data" in value && typeof value.data === "number") return [value.data];
   const shown = "tree" in value && isElement(value.match) ? priceText(value.tree, value.match) : "";
   const source = shown ? value : (attributeIn(value, "content", "value") ?? value);

@@ -9,7 +9,8 @@ const read = (body, selector, { all, each } = {}) => {
 const GERMAN = `<html lang=de><meta property="product:price:amount" content="1.799">
 <script type="application/ld+json">{"@type":"Offer","price":"1.799","text":"1.799 €"}</script>
 <script id=s>state = { lat: "1.799" }</script><div itemscope itemtype="https://schema.org/Offer">
-<p itemprop=price content=1.799 data-price=1.799 title=1.799>1.799</p><input value=1.799></div>`;
+<p itemprop=price content=1.799 data-price=1.799 title=1.799>1.799</p><input value=1.799>
+<b itemprop=highPrice>2.499</b><b itemprop=lowPrice>12<sup>99</sup></b></div>`;
 
 test.each([
   ["jsonld:Offer.price", 1.799],
@@ -19,6 +20,8 @@ test.each([
   ["p::attr(data-price)", 1.799],
   ["(1799 div 1000)", 1.799],
   ["jsonld:Offer.text", 1799],
+  ["microdata:Offer.highPrice", 2499],
+  ["microdata:Offer.lowPrice", 12.99],
   ["p", 1799],
   ["p::attr(title)", 1799],
   ["input", 1799],

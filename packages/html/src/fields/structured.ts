@@ -1,6 +1,6 @@
 import { compileCss } from "../css/css.ts";
 import { JSON_LD, jsonLd, thingsOf } from "../extract/json-ld.ts";
-import { itemsIn, microdata } from "../extract/microdata.ts";
+import { itemsIn, microdata, shownValues } from "../extract/microdata.ts";
 import { isObject, ofType, type Thing, thingsIn } from "../extract/things.ts";
 import { isElement, isNode, textOf, treeOf } from "../parse/tree.ts";
 import { follow } from "../values/json.ts";
@@ -44,6 +44,13 @@ function expand(value: unknown, page: Page, format: Format): unknown {
   return byId.get(value["@id"]) ?? value;
 }
 
+/** A property that is an element's text was written for readers, and so in the page's language. */
+function microdataValue(data: unknown, { source }: Page, row: Value | undefined): Value {
+  const tree = row && "tree" in row ? row.tree : treeOf(source);
+  const match = typeof data === "string" ? shownValues(tree).get(data) : undefined;
+  return match ? { data, from: { tree, match }, isText: true } : { data };
+}
+
 /** Finds what a path leads to from each object of a type. */
 export function pathLookup({ format, type, path }: StructuredPath): Lookup {
   return (page, row) => {
@@ -51,7 +58,7 @@ export function pathLookup({ format, type, path }: StructuredPath): Lookup {
     if (format === "jsonld") thingsOfPage(page, format);
     return ofType(row ? thingsOfRow(page, format, row) : thingsOfPage(page, format), type)
       .flatMap((thing) => follow(thing, path, (value) => expand(value, page, format)))
-      .map((data) => ({ data }));
+      .map((data) => (format === "microdata" ? microdataValue(data, page, row) : { data }));
   };
 }
 

@@ -6,11 +6,19 @@ import { innerTextOf } from "../select/inner-text.ts";
 /** A match in a tree. */
 type Found = { tree: Tree; match: Match };
 
-/**
- * A value on its way through a field: a match, or else JSON, which includes text and numbers. `from` is the value that a
- * conversion made it from, and `isJson` says that the conversion read it out of JSON.
- */
-export type Value = Found | { data: unknown; from?: Value; isJson?: boolean };
+/** Structured data, or what a conversion gave. It is any JSON value, which includes text and numbers. */
+interface Data {
+  data: unknown;
+  /** The value that it was made from. */
+  from?: Value;
+  /** Whether it was read out of JSON in `from`. */
+  isJson?: boolean;
+  /** Whether it is just the text of `from`. */
+  isText?: boolean;
+}
+
+/** A value on its way through a field's conversions. */
+export type Value = Found | Data;
 
 /** Whether a value was written for programs, and not for readers: structured data, or an attribute that nobody sees. */
 export function isForMachines(value: Value): boolean {

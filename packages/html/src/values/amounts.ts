@@ -25,12 +25,12 @@ const CURRENCY_AFTER = new RegExp(
 const RANGE_MARK = /^(?: ?[-–—~〜] ?| (?:to|bis|à|a) )[A-Z]{0,2}\p{Sc}?$/u;
 
 /** How shops label a price that is not the one to pay, and the one that is. */
-const OLD = `was|were|originally|(?:original|regular|list|old|retail) price|compare at|rrp|msrp|save|uvp|statt|vorher|avant|\
-au lieu de|antes|prima|van|før|förr|было|原价|原價|通常価格|定価|정가`;
+const OLD = `was|were|before|previously|formerly|originally|(?:original|regular|list|old|retail) price|compare at|rrp|msrp|save|uvp|statt|vorher|avant|\
+(?<!partir )de|antes|prima|van|før|förr|было|原价|原價|通常価格|定価|정가`;
 const NEW = `(?<!(?:buy|order|shop|pay) )now|(?:sale|special|our|current|new) price(?: is)?|jetzt|maintenant|ahora|agora|nu|nå|\
 teraz|стало|现价|現價|特価|할인가`;
 /** These say that a price is the one to pay only after an old one. */
-const PLAIN = "price|sale|only|for|preis|nur|prix|precio|por|ora|voor";
+const PLAIN = "price|sale|only|for|after|preis|nur|prix|precio|por|ora|voor";
 const labelled = (labels: string) =>
   new RegExp(
     `(?<!\\p{sc=Latin})(?:${labels})(?: (?:only|just|from|nur|ab))?[\\s:.!]*(?:[A-Z]{0,3}\\p{Sc}?|${WORDS})\\.?\\s?$`,
@@ -88,7 +88,10 @@ function current(text: string, [first, ...others]: Amount[]): Amount | undefined
 /** The number that a text is about: its price, as in "2 for $5", or else its first. A range gives its start. */
 export function chooseAmount(text: string, isScaledPrice: (amount: Amount) => boolean): Amount | undefined {
   const amounts = amountsIn(text);
-  if (amounts.length < 2) return amounts[0];
+  const [first] = amounts;
+  // "Reduced from $120 to $60" only looks like a range.
+  if (first?.end && /\b(?:reduced|down) from\W*$/i.test(text.slice(0, first.index).slice(-30))) return first.end;
+  if (amounts.length < 2) return first;
   const prices = amounts.filter((amount) => amount.currency || isScaledPrice(amount.end ?? amount));
   return current(text, prices.length > 0 ? prices : amounts);
 }

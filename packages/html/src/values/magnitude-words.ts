@@ -35,7 +35,7 @@ export const wordsIn = byLocale((locale) => {
     const format = new Intl.NumberFormat(locale, { notation: "compact", compactDisplay, numberingSystem: "latn" });
     for (let exponent = 3; exponent < 15; exponent++) {
       // These take each of a language's plural forms.
-      for (const leading of [1, 1.2, 2, 2.1, 3, 5]) {
+      for (const leading of [1, 1.2, 2, 2.1, 3, 4, 5]) {
         const value = leading * 10 ** exponent;
         const [before = "", shown = "", after = ""] = format.format(value).split(/(\d(?:[\d.,\s]*\d)?)/);
         const power = Math.round(Math.log10(value / Number(shown.replace(",", "."))));

@@ -3,7 +3,8 @@ import { readCurrency } from "./currency.ts";
 import { localeOf } from "./locale.ts";
 import { englishWords, fold, foreignPowers, wordsIn } from "./magnitude-words.ts";
 
-const WORD = /^ ?[\p{L}\p{M}]+[.॰]?/u;
+/** Bengali writes "US$" straight after the word. */
+const WORD = /^ ?(?:(?!(?<=\P{sc=Latin})(?<=[\p{L}\p{M}])[A-Z])[\p{L}\p{M}])+[.॰]?/u;
 /** In "5 m²", "3 M/s" and "2 T-shirts", the letter is part of something else. */
 const GOES_ON = /^(?:[\p{N}]|[/-]\p{L})/u;
 const DIMENSION = /^ ?(?:[x×]|long|wide|high|tall|deep)(?!\p{L})/u;
