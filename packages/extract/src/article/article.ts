@@ -8,6 +8,7 @@ import { best, likenessTo } from "../page/text.ts";
 import { hasType, type Thing, textOf } from "../page/things.ts";
 import { authorsOf } from "./authors.ts";
 import { datesOf } from "./dates.ts";
+import { isListing } from "./listing.ts";
 
 /** A news story, a blog post or another page of text. A value that the page does not give is `null`. */
 export interface Article {
@@ -15,7 +16,10 @@ export interface Article {
   title: string | null;
   /** Empty if the page names no one. */
   authors: string[];
-  /** ISO 8601, no more exact than the page: `2026-03-01`, `2026-03-01T10:00:00` or `2026-03-01T09:00:00.000Z`. */
+  /**
+   * ISO 8601, no more exact than the page: `2026-03-01`, `2026-03-01T10:00:00` or `2026-03-01T09:00:00.000Z`. A time
+   * that falls on another day in UTC keeps its offset, as in `2026-03-01T22:00:00-05:00`.
+   */
   published: string | null;
   modified: string | null;
   /** The language that the page declares, such as `de` or `en-GB`. */
@@ -59,6 +63,7 @@ export function extractArticle(source: Source, options: ArticleOptions = {}): Ar
   const article = declaredArticle(page);
   const headline = headlineOf(page, textOf(article?.headline ?? article?.name));
   const regions = new Regions(page.layout, headline.box);
+  if (!article && isListing(page, regions)) return undefined;
   const { published, modified } = datesOf(page, regions, article);
   const facts = {
     title: headline.text ?? null,

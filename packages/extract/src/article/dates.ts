@@ -1,8 +1,8 @@
-import { readDate } from "@crawl/html/values";
 import { contentOf, type Page } from "../page/page.ts";
 import type { Regions } from "../page/regions.ts";
 import { best, firstOf } from "../page/text.ts";
 import { type Thing, textOf } from "../page/things.ts";
+import { dateIn } from "./date-in.ts";
 import { shownDates } from "./shown-dates.ts";
 
 const PUBLISHED = (
@@ -24,11 +24,7 @@ const IN_SCRIPT =
 
 /** When an article was published and last changed, as ISO 8601. */
 export function datesOf(page: Page, regions: Regions, article: Thing | undefined) {
-  // Empty fields of a database come out as the year 1 or 1970.
-  const read = (text: string | undefined) => {
-    const date = text ? readDate(text, page.language) : undefined;
-    return date && !/^(?:1970-01-01|1969-12-31)/.test(date) ? date : undefined;
-  };
+  const read = (text: string | undefined) => dateIn(text, page.language);
   const inMeta = (names: string[]) => firstOf(names, (name) => read(page.meta(name)));
   const pages = page.things.described.filter((thing) => /Page$/.test(String(thing["@type"])));
   const inThings = (key: string) => firstOf([article, ...pages], (thing) => read(textOf(thing?.[key])));
