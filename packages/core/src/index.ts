@@ -43,6 +43,7 @@ export type {
 export type { Json, Request, RequestInit, RequestMeta, RequestOptions, StartUrls, Target } from "./contract/request.ts";
 export type { Result, Stats, Verdict } from "./contract/result.ts";
 export type { Match, Route, Rule } from "./contract/rule.ts";
+export type { RawReply, Wire } from "./contract/wire.ts";
 export { createEngine, type Engine, type EngineOptions, type RunOptions } from "./engine.ts";
 export { printable } from "./logger.ts";
 export { type AutoThrottleOptions, autoThrottle } from "./policies/auto-throttle.ts";

@@ -71,6 +71,7 @@ export class Origin {
 
   #cappedDelay({ delaySeconds = 0 }: Policy): number {
     const { maxDelayMs } = this.#settings;
+    if (maxDelayMs === 0) return 0;
     const askedMs = Math.round(delaySeconds * 1000);
     const asks = `it asks for ${askedMs / 1000} s between requests`;
     if (askedMs > maxDelayMs) this.#warn(`${asks}; waiting ${maxDelayMs / 1000} s, the most that maxDelayMs allows`);

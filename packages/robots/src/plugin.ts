@@ -24,7 +24,7 @@ export interface RobotsOptions {
   retries?: number;
   /** How much of a robots.txt is read. Default: 512 KiB. */
   maxBytes?: number;
-  /** The longest Crawl-delay that is obeyed. A longer one is cut to this, with a warning. Default: 60,000. */
+  /** The longest Crawl-delay that is obeyed. A longer one is cut to this, with a warning; 0 ignores it. Default: 60,000. */
   maxDelayMs?: number;
 }
 

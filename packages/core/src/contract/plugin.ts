@@ -58,6 +58,8 @@ export interface Events<Item = unknown> {
     Pick<Skip, "satisfied">;
   /** A URL that was given up on. */
   fail: Failure;
+  /** A request is finished: handled, skipped or failed. What a listener stores now is committed along with it. */
+  finish: { request: Request };
   /** A request is no longer in progress, whatever became of it. If it was put back, it will be in progress again. */
   done: { request: Request };
   /** A part of the site could not be discovered, so the crawl may miss pages. */

@@ -84,6 +84,7 @@ export class Visit<Item> implements InFlight {
     if (satisfied) control.counters.add(request.resource ? "resources" : "satisfied");
     const meaning = { ...bus.skipReasons.get(reason), ...(satisfied && { satisfied }) };
     bus.emit("skip", { url: url ?? request.url, reason, from: url ? request.url : request.from, request, ...meaning });
+    bus.emit("finish", { request });
     ledger.untie(request.id, true);
     committer.add(request.id, []);
   }
@@ -106,6 +107,7 @@ export class Visit<Item> implements InFlight {
       control.counters.add("pages");
       bus.emit("page", { page: outcome.page });
     } else if (request.resource && !request.task) control.counters.add("resources");
+    bus.emit("finish", { request });
     ledger.untie(request.id, true);
     delivery.deliver(request.id, outcome, granted);
   }
