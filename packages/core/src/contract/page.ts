@@ -55,6 +55,11 @@ export interface Page extends Response {
   skip: (urls: readonly string[], reason: string, options?: { exclude?: boolean }) => void;
   /** Hands what was followed and skipped so far to the frontier. Await it between batches of a long list. */
   flush: () => Promise<void>;
+  /**
+   * Set by an `extract` hook: whether the page gives items depends on other pages, so this crawl may fetch it again. A
+   * plugin that remembers pages must not take it for gone yet, or pass it by next time.
+   */
+  provisional?: boolean;
 }
 
 /** A request that was given up on. */

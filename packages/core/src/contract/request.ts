@@ -78,6 +78,11 @@ export interface RequestInit extends RequestOptions {
    * auxiliary, and meets no `fetch` hook. With `after`, it runs once other requests have finished, even across a kill.
    */
   task?: boolean;
+  /**
+   * The items last given for this page no longer hold, though the page may be the same: say, one of its files has arrived.
+   * An incremental crawl fetches it in full, and gives its items as changed.
+   */
+  outdated?: boolean;
   /** The URL under which it is de-duplicated, until it is redirected. The server still gets `url`. */
   sameAs?: string;
   /**
