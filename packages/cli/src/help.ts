@@ -3,6 +3,9 @@ Examples:
   crawl example.com -o pages.csv --report audit.html
       Every page's title, description and canonical, with a report of broken links.
 
+  crawl shop.example.com --extract product -o products.csv
+      Every product's name, price, stock and codes, with no selectors.
+
   crawl get shop.example.com/p/1 --field name=h1 --field price=.price
   crawl shop.example.com --keep /p/ --field name=h1 --field price=.price -o products.csv
       Try selectors on one page, then take the whole catalogue.

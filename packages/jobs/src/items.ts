@@ -1,4 +1,5 @@
 import type { FieldValue, ValueOf } from "@crawl/html";
+import type { Extracted, Extractor } from "./read/extractors.ts";
 import type { Fields } from "./read/spec.ts";
 
 /** The item of a page when no fields are asked for. */
@@ -28,18 +29,26 @@ type FromFields<Given extends Fields> = string extends keyof Given
 type Flat<T> = { [Key in keyof T]: T[Key] } & {};
 
 /** The options that decide an item's keys, as the compiler is to infer them. */
-export interface Shape<Given, Each, Markdown> {
+export interface Shape<Given, Each, Markdown, Kind> {
+  extract?: Kind;
   fields?: Given;
   each?: Each;
   markdown?: Markdown;
 }
 
-/** The type of the items that a job with these `fields`, `each` and `markdown` gives. */
-export type ItemOf<Given extends Fields | undefined, Each, Markdown> = Flat<
-  (Given extends Fields
-    ? { url: string } & FromFields<Given>
-    : Each extends string
-      ? { url: string; text?: string | null }
-      : PageItem) &
+/** What `extract` finds, with the fields over it. The keys of rows are the page's to choose. */
+type FromExtractor<Kind extends Extractor, Own> = Kind extends "rows"
+  ? Extracted[Kind] & Own
+  : Omit<Extracted[Kind], keyof Own> & Own;
+
+/** The type of the items that a job with these `fields`, `each`, `markdown` and `extract` gives. */
+export type ItemOf<Given extends Fields | undefined, Each, Markdown, Kind> = Flat<
+  (Kind extends Extractor
+    ? { url: string } & FromExtractor<Kind, Given extends Fields ? FromFields<Given> : unknown>
+    : Given extends Fields
+      ? { url: string } & FromFields<Given>
+      : Each extends string
+        ? { url: string; text?: string | null }
+        : PageItem) &
     ([Markdown] extends [true] ? { markdown: string | null } : { markdown?: string | null })
 >;

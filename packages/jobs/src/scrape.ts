@@ -5,6 +5,7 @@ import { addressOf } from "./address.ts";
 import { optionError } from "./errors.ts";
 import type { ItemOf, Shape } from "./items.ts";
 import type { AnySpiderOptions } from "./job.ts";
+import type { Extractor } from "./read/extractors.ts";
 import { watchFields } from "./read/field-watch.ts";
 import { itemOf } from "./read/item.ts";
 import { pageReader } from "./read/reader.ts";
@@ -78,10 +79,11 @@ export async function scrape<
   const Given extends Fields | undefined = undefined,
   Each extends string | undefined = undefined,
   Markdown extends boolean | undefined = undefined,
+  Kind extends Extractor | undefined = undefined,
 >(
   page: string | URL | PageSource,
-  options?: ScrapeOptions & Shape<Given, Each, Markdown>,
-): Promise<ItemOf<Given, Each, Markdown>[]>;
+  options?: ScrapeOptions & Shape<Given, Each, Markdown, Kind>,
+): Promise<ItemOf<Given, Each, Markdown, Kind>[]>;
 export async function scrape(page: string | URL | PageSource, options: ScrapeOptions = {}): Promise<unknown[]> {
   const saved = typeof page === "object" && page !== null && "body" in page ? page : undefined;
   if (saved && options.render)

@@ -20,6 +20,7 @@ export const markupFlags = (command: Command): Command =>
     .option("--charset <name>", "decode pages as this, such as windows-1252, whatever they declare");
 
 export interface ItemFlags extends MarkupFlags {
+  extract?: SiteOptions["extract"];
   field?: NamedField[];
   each?: string;
   markdown?: boolean;
@@ -34,6 +35,13 @@ export const itemFlags = (command: Command): Command =>
   markupFlags(
     command
       .optionsGroup("Items:")
+      .addOption(
+        new Option("--extract <kind>", "find each page's product, article or rows with no selectors").choices([
+          "product",
+          "article",
+          "rows",
+        ]),
+      )
       .option(
         "--field <name=selector>",
         "CSS, XPath (starting with /, ./ or a bracket) or jsonld:TYPE.PATH; may end in ::number, ::date, ::url, " +
@@ -47,8 +55,8 @@ export const itemFlags = (command: Command): Command =>
   );
 
 /** These flags as the options of `defineSite` and `scrape`. */
-export function itemOptions({ field, each, markdown, content, exclude }: ItemFlags): SiteOptions {
+export function itemOptions({ extract, field, each, markdown, content, exclude }: ItemFlags): SiteOptions {
   const fields =
     field && Object.fromEntries(field.map(([name, { selector, all }]) => [all ? `${name}[]` : name, selector]));
-  return { each, fields, markdown, content, exclude };
+  return { extract, each, fields, markdown, content, exclude };
 }

@@ -4,7 +4,7 @@ import { createJiti } from "jiti";
 
 /** What a spider or a plugin may import even from a folder with no node_modules. */
 const PACKAGES = [
-  ..."audit core exporters files html html/dom html/markdown html/values http jobs link-extractor".split(" "),
+  ..."audit core exporters extract files html html/dom html/markdown html/values http jobs link-extractor".split(" "),
   ..."link-extractor/plugin report robots robots/plugin sitemap sitemap/plugin spider spider/testing".split(" "),
   ..."spider/threads store".split(" "),
 ].map((name) => `@crawl/${name}`);

@@ -1,3 +1,4 @@
+import { nothingExtracted } from "./extractors.ts";
 import type { Content, Row } from "./reader.ts";
 import type { ItemSpec } from "./spec.ts";
 
@@ -9,7 +10,7 @@ export interface FieldWatch {
 
 /** Passes each kind of warning on once. At the end it names each selector that matched on no page, usually by a typo. */
 export function watchFields(
-  { field = [], each, content, parser }: ItemSpec,
+  { extract, field = [], each, content, parser }: ItemSpec,
   warn: (message: string) => void,
 ): FieldWatch {
   const told = new Set<string>();
@@ -37,6 +38,7 @@ export function watchFields(
     },
     finish() {
       if (pages === 0) return;
+      if (extract && rowCount === 0) return warn(nothingExtracted(extract, pages));
       if (each !== undefined && rowCount === 0) return complain("--each");
       for (const name of unmatched) complain(`--field ${name}`);
       if (content && !hasContent) complain("--content");

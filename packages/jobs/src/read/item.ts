@@ -1,4 +1,5 @@
 import type { Page, Request } from "@crawl/core";
+import { EXTRACTED_KEYS } from "./extractors.ts";
 import type { Content } from "./reader.ts";
 import type { ItemSpec } from "./spec.ts";
 
@@ -12,8 +13,8 @@ type Known = Pick<Page, "url" | "robots"> & {
 
 /** Every key that `itemOf` gives with these spec, in its order. */
 export function keysOf(spec: ItemSpec): string[] {
-  const { field = [], each, markdown } = spec;
-  const names = field.map(([name]) => name);
+  const { extract, field = [], each, markdown } = spec;
+  const names = [...(extract ? EXTRACTED_KEYS[extract] : []), ...field.map(([name]) => name)];
   if (markdown) names.push("markdown");
   else if (each !== undefined && names.length === 0) names.push("text");
   const row = Object.fromEntries(names.map((name) => [name, null]));
@@ -21,13 +22,13 @@ export function keysOf(spec: ItemSpec): string[] {
   return Object.keys([blank].flat()[0] ?? {}).filter((key) => key !== "markdown" || key in row);
 }
 
-/** Joins what was read from a page's markup with what the crawl knows of it. `--each` gives an array of items. */
+/** Joins what was read from a page's markup with what the crawl knows of it. `--each` and `--extract` give an array of items. */
 export function itemOf(
   { url, status, robots, request }: Known,
   { rows }: Content,
-  { field, each }: ItemSpec,
+  { extract, field, each }: ItemSpec,
 ): Item | Item[] {
-  if (each !== undefined) return rows.map((row) => ({ url, ...row }));
+  if (extract || each !== undefined) return rows.map((row) => ({ url, ...row }));
   if (field) return { url, ...rows[0] };
   const { title, description, canonical, language, heading, markdown } = rows[0] ?? {};
   const noindex = robots?.noindex ?? false;

@@ -12,6 +12,7 @@ import {
 } from "@crawl/html";
 import { type PageLinks, pageLinks } from "@crawl/link-extractor/plugin";
 import { fromOption } from "../errors.ts";
+import { extractingReader } from "./extractors.ts";
 import type { ItemSpec } from "./spec.ts";
 
 export type Conversions = Record<string, Conversion>;
@@ -27,7 +28,7 @@ export interface Warning {
 
 /** The part of a page's items that comes from its markup. */
 export interface Content {
-  /** One, unless `--each` is given. */
+  /** One, unless `--each` or `--extract` is given. */
   rows: Row[];
   warnings: Warning[];
 }
@@ -126,7 +127,7 @@ export async function pageReader(spec: ItemSpec, conversions: Conversions = {}):
   };
   const read =
     each === undefined
-      ? await wholePageReader(spec, { parser, onWarning, conversions })
+      ? await (spec.extract ? extractingReader : wholePageReader)(spec, { parser, onWarning, conversions })
       : rowsReader(spec, { parser, onWarning, conversions, each });
   let misread: Warning | undefined;
 

@@ -1,11 +1,14 @@
 import type { Field } from "@crawl/html";
 import { optionError } from "../errors.ts";
+import { checkExtractor, type Extractor } from "./extractors.ts";
 
 /** Selectors by the name of their key in an item. A name that ends in `[]` takes every match, as a list. */
 export type Fields = Readonly<Record<string, string>>;
 
 /** How a page becomes items. */
 export interface ItemOptions {
+  /** Finds each page's product, article or rows with no selectors. `fields` add keys or replace them. Default: none. */
+  extract?: Extractor;
   /** What to take from each page: `{ name: "h2", "images[]": "img::url" }`. Default: its title, description and so on. */
   fields?: Fields;
   /** Gives an item for each match of this selector, with fields that look inside it. Default: an item for each page. */
@@ -20,6 +23,7 @@ export interface ItemOptions {
 
 /** The item options, checked and in one spelling. It is plain data, so that it can be copied to a thread. */
 export interface ItemSpec {
+  extract?: Extractor;
   field?: [name: string, field: Required<Field>][];
   each?: string;
   markdown?: boolean;
@@ -47,12 +51,13 @@ const listOf = (given: string | readonly string[] | undefined): string[] | undef
 export function splitItemOptions<Options extends ItemOptions & Pick<ItemSpec, "parser" | "charset">>(
   options: Options,
 ): { spec: ItemSpec; rest: Omit<Options, keyof ItemOptions> } {
-  const { fields = {}, each, markdown, content, exclude, ...rest } = options;
+  const { extract, fields = {}, each, markdown, content, exclude, ...rest } = options;
   const isChosen = content !== undefined || exclude !== undefined;
   if (isChosen && each !== undefined)
     throw optionError("--content and --exclude are for a whole page's Markdown, and cannot be used with --each.");
   const field = namedFields(fields);
   const spec = {
+    extract,
     field: field.length > 0 ? field : undefined,
     each,
     markdown: (markdown ?? isChosen) || undefined,
@@ -61,6 +66,7 @@ export function splitItemOptions<Options extends ItemOptions & Pick<ItemSpec, "p
     parser: options.parser,
     charset: options.charset,
   };
+  checkExtractor(spec);
   return { spec, rest };
 }
 

@@ -35,7 +35,10 @@ function incrementalOf({ incremental, outputOptions }: AnySpiderOptions, spec: I
   const given = incremental === true ? {} : incremental;
   return {
     // A field named "depth" is content like any other.
-    incremental: { ...given, ignoreKeys: given.ignoreKeys ?? (spec.field || spec.each ? [] : undefined) },
+    incremental: {
+      ...given,
+      ignoreKeys: given.ignoreKeys ?? (spec.extract || spec.field || spec.each ? [] : undefined),
+    },
     // A run with no changes, or only gone pages, has too few keys for the queries that read other runs' tables.
     outputOptions: { columns: [...new Set([...keysOf(spec), "change"])], ...outputOptions },
   };

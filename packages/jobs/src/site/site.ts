@@ -1,5 +1,6 @@
 import type { ItemOf, Shape } from "../items.ts";
 import { defineJob, type Job } from "../job.ts";
+import type { Extractor } from "../read/extractors.ts";
 import type { Fields } from "../read/spec.ts";
 import type { SiteOptions } from "./options.ts";
 import { planSite } from "./plan.ts";
@@ -26,9 +27,10 @@ export function defineSite<
   const Given extends Fields | undefined = undefined,
   Each extends string | undefined = undefined,
   Markdown extends boolean | undefined = undefined,
+  Kind extends Extractor | undefined = undefined,
 >(
-  options: SiteOptions<NoInfer<ItemOf<Given, Each, Markdown> & Changed>> & Shape<Given, Each, Markdown>,
-): SiteJob<ItemOf<Given, Each, Markdown> & Changed>;
+  options: SiteOptions<NoInfer<ItemOf<Given, Each, Markdown, Kind> & Changed>> & Shape<Given, Each, Markdown, Kind>,
+): SiteJob<ItemOf<Given, Each, Markdown, Kind> & Changed>;
 /** For items that a schema, a handler or a plugin gives another shape. */
 export function defineSite<Item = unknown>(options: SiteOptions<Item>): SiteJob<Item>;
 export function defineSite(options: object): unknown {
