@@ -26,7 +26,7 @@ interface Entry<Hook> {
 }
 
 const LISTED = [
-  ...(["beforeCrawl", "admit", "pace", "recover", "transform", "extract", "item"] as const),
+  ...(["beforeCrawl", "admit", "pace", "recover", "redo", "transform", "extract", "item"] as const),
   ...(["idle", "judge", "conclude", "afterCrawl"] as const),
 ];
 type Listed = (typeof LISTED)[number];
@@ -150,6 +150,17 @@ export class Bus<Item> {
       if (answer) return answer;
     }
     return undefined;
+  }
+
+  get mayRedo(): boolean {
+    return this.#lists.redo.length > 0;
+  }
+
+  async redo(page: Page, draft: Harvest<Item>): Promise<boolean> {
+    for (const { name, hook, context } of this.#lists.redo) {
+      if (await attempt(name, "redo", () => hook(page, draft, context))) return true;
+    }
+    return false;
   }
 
   get transforms(): boolean {

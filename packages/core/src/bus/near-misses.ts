@@ -11,6 +11,7 @@ const HOOKS = {
   admit: "function",
   fetch: "function",
   recover: "function",
+  redo: "function",
   transform: "function",
   extract: "function",
   item: "function",

@@ -182,6 +182,16 @@ export interface Hooks<Item = unknown> {
   /** First answer wins, when fetching or reading a streamed body throws. */
   recover?: (error: unknown, request: Request, context: Context) => Awaitable<Fetched | Nothing>;
   /**
+   * First answer wins, for each page, straight after its handler. `true` discards the `draft`, with all that was counted
+   * or stored `during` the request. The request then passes the `fetch` hooks and the handler again, at once. Its host's
+   * turn is over by then, so the plugin's own `fetch` hook should answer it, as with a repaired copy of the page.
+   */
+  redo?: (
+    page: Page,
+    draft: { readonly items: readonly unknown[] } & Pick<Harvest<never>, "links" | "failed">,
+    context: Context,
+  ) => Awaitable<boolean | Nothing>;
+  /**
    * Asynchronous waterfall, for each item that a page's handler gives, before any `extract` hook sees it. Return an item
    * or a list of them to replace it, `null` to drop it, or nothing to keep it.
    */

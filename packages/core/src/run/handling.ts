@@ -43,13 +43,14 @@ function warnTooLate<Item>({ control }: Parts<Item>, { url }: RequestInit, page:
 /**
  * The first part of an item's way. The handler reads the page, `transform` hooks reshape its items, `extract` hooks
  * compare them with the last run's and wait for their files, and `item` hooks have the last word. What was followed is
- * queued meanwhile. The way goes on in `finish`, where the run is judged and published.
+ * queued meanwhile. The way goes on in `finish`, where the run is judged and published. It gives nothing if a `redo`
+ * hook has discarded the handler's work.
  */
 export async function handle<Item>(
   parts: Parts<Item>,
   request: Request,
   response: Response,
-): Promise<{ page: Page } & Refined<Item>> {
+): Promise<({ page: Page } & Refined<Item>) | undefined> {
   const { bus, control, delivery, network } = parts;
   let isOver = false;
   const batch = new Batch(parts, request);
@@ -79,6 +80,10 @@ export async function handle<Item>(
     if (isOver) throw error;
     harvest.failed = true;
     thrown = network.streamErrors.has(Object(error)) ? error : handlerError(request.handler ?? "parse", error);
+  }
+  if (bus.mayRedo && isExtracted(request) && (await bus.redo(page, harvest))) {
+    isOver = true;
+    return undefined;
   }
   try {
     if (bus.transforms && isExtracted(request)) {

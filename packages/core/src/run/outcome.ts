@@ -25,7 +25,7 @@ export async function outcomeOf<Item>(parts: Parts<Item>, request: Request, fetc
       return await failed(parts, { request, reason, response: fetched });
     }
     if (request.redirects && !(await landsFirst(parts, request))) return { skip: "duplicate" };
-    return await handle(parts, request, fetched);
+    return (await handle(parts, request, fetched)) ?? (await redone(parts, request));
   } catch (error) {
     const isOfFetch = parts.network.streamErrors.has(Object(error)) || isRetryRequest(error);
     const answer = isOfFetch ? await recovered(parts, request, error) : { error };
@@ -33,6 +33,13 @@ export async function outcomeOf<Item>(parts: Parts<Item>, request: Request, fetc
   } finally {
     if ("status" in fetched) fetched.stream?.cancel();
   }
+}
+
+async function redone<Item>(parts: Parts<Item>, request: Request): Promise<Outcome<Item>> {
+  parts.ledger.untie(request.id, false);
+  const fetched = await parts.network.fetch(request).catch((error: unknown) => recovered(parts, request, error));
+  if (parts.control.halted) return { requeue: request };
+  return "error" in fetched ? failedBy(parts, request, fetched.error) : outcomeOf(parts, request, fetched);
 }
 
 export async function recovered<Item>(
