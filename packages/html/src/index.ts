@@ -9,3 +9,4 @@ export type { SelectOptions } from "./parse/tree.ts";
 export { parseXml } from "./parse/xml.ts";
 export type { XPathOptions } from "./select/query.ts";
 export { type Selection, select } from "./select/select.ts";
+export { isShell } from "./shell.ts";

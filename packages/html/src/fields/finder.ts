@@ -74,7 +74,8 @@ export function compileFinder({ selector, structured, meta, conversions }: Synta
     parser,
     find({ source }, row) {
       if (row) return [row];
-      if (conversions[0]?.name === "json") return [{ data: decode(source) }];
+      if (conversions[0]?.name === "json")
+        return source.captured?.map(({ text }) => ({ data: text })) ?? [{ data: decode(source) }];
       const tree = treeOf(source, { parser });
       return [{ tree, match: tree.root }];
     },

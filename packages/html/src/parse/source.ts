@@ -18,6 +18,8 @@ export interface Source {
   charset?: string;
   /** How its HTML is nested. Default: `"source"`. */
   parser?: Parser;
+  /** The JSON that its scripts fetched. `::json` with no selector then reads these, and not the body. Default: none. */
+  captured?: readonly { text: string }[];
 }
 
 /** A source's charset, with what has been derived from its body. */
