@@ -10,6 +10,7 @@ export default {
     ],
   },
   moduleNameMapper: {
+    "^#markdown$": "<rootDir>/packages/html/src/markdown.ts",
     "^@crawl/([^/]+)$": "<rootDir>/packages/$1/src/index.ts",
     "^@crawl/([^/]+)/([^/]+)$": "<rootDir>/packages/$1/src/$2.ts",
   },

@@ -23,6 +23,8 @@ export interface RequestOptions {
   method?: string;
   headers?: Record<string, string>;
   body?: string;
+  /** The bytes to send for `body`, as base64. Default: `body` in UTF-8. */
+  bodyBase64?: string;
   /** A body to send as JSON. The method is then POST by default. */
   json?: unknown;
   /** A body to send as a URL-encoded form, in which an array repeats its name. The method is then POST by default. */

@@ -5,7 +5,7 @@ export interface Message {
   url: URL;
   method: string;
   headers: Record<string, string> | undefined;
-  body: string | undefined;
+  body: string | Uint8Array | undefined;
 }
 
 /** Hears one reply. */

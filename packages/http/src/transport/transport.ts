@@ -93,7 +93,8 @@ function rethrow(error: unknown): never {
   throw explain(error);
 }
 
-function messageOf({ url: href, method = "GET", headers, body }: Request): Message {
+function messageOf({ url: href, method = "GET", headers, body: text, bodyBase64 }: Request): Message {
+  const body = text && bodyBase64 ? Buffer.from(bodyBase64, "base64") : text;
   const url = new URL(href);
   const authorization = basicOf(url);
   return { url, method, headers: authorization ? { authorization, ...headers } : headers, body };
