@@ -1,17 +1,21 @@
 import type { Hooks, Plugin } from "@crawl/core";
+import { isHtml } from "@crawl/html";
 import { admission } from "./collect/admission.ts";
 import { CHECKED, FAILED, PROBED } from "./collect/checks.ts";
 import { Collector } from "./collect/collector.ts";
+import { PageChecks } from "./collect/page-checks.ts";
 import { optionError } from "./errors.ts";
 import { judge } from "./judge/judge.ts";
 import { type AuditOptions, checkOptions } from "./options.ts";
 import type { AuditResult, Finding } from "./result.ts";
-import { RULES, type Rule } from "./rules.ts";
+import type { AuditRule, Rules } from "./rule.ts";
+import { ruleSet } from "./rule-set.ts";
+import { RULES } from "./rules.ts";
 
 declare module "@crawl/core" {
   interface Provides {
     /** An audit's rules, by name. */
-    auditRules?: Record<string, Rule>;
+    auditRules?: Record<string, AuditRule>;
   }
   interface Events<Item> {
     /** An audit has judged the site. The lists can be read until the `afterCrawl` hooks have ended. */
@@ -34,15 +38,16 @@ const NOT_INCREMENTAL = "An audit cannot be incremental, since an unchanged page
  */
 export function audit(options: AuditOptions = {}): Plugin<Finding> {
   checkOptions(options);
-  const baseline = new Set(Array.from(options.baseline ?? [], ({ rule, url }) => `${rule} ${url}`));
+  const baseline = options.baseline && new Set(Array.from(options.baseline, ({ rule, url }) => `${rule} ${url}`));
   return {
     name: "audit",
     stage: "flow",
-    provides: { auditRules: RULES },
     async setup(context) {
       if (context.shared) throw optionError(NOT_SHARED);
       const collector = await Collector.open(context, options);
       const { records, urls } = collector.collected;
+      let rules: Rules;
+      let pageChecks: PageChecks;
       let outcome: AuditResult | undefined;
       const listeners: Hooks<Finding>["on"] = {
         page: ({ page }) => collector.visits.answered(page.request, page),
@@ -57,6 +62,12 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
         if (violations.length > 0) records.set("violations", urls.idOf(url), violations);
       };
       return {
+        // Other plugins' rules take the place of built-in ones, whichever plugin comes first.
+        provides: { auditRules: { ...RULES, ...context.provided("auditRules") } },
+        async beforeCrawl() {
+          rules = ruleSet(context.provided("auditRules"), options.ignore);
+          pageChecks = await PageChecks.open(context, rules);
+        },
         handlers: {
           parse: () => {},
           [CHECKED]: (page) => collector.checked(page),
@@ -65,14 +76,20 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
         errorHandlers: { [FAILED]: () => {} },
         admit: admission(context, options, collector.collected),
         fetch: (request, next) => collector.fetch(request, next),
-        extract: (page, harvest) => collector.page(page, harvest),
+        async extract(page, harvest) {
+          if (isHtml(page)) collector.page(page, harvest, await pageChecks.check(page));
+        },
         on: Object.assign(listeners, { sitemap }),
         async idle() {
           await Promise.all(collector.adding.splice(0));
         },
         async *conclude(result) {
-          const judged = await judge(collector.collected, result, options, baseline);
-          outcome = { ...judged, rules: RULES, hasBaseline: options.baseline !== undefined };
+          outcome = await judge(collector.collected, result, {
+            ...options,
+            rules,
+            baseline,
+            lateRules: pageChecks.late,
+          });
           context.emit("audit", outcome);
           for (const note of outcome.notes) context.logger.info(note);
           for (const { rule, severity, url, detail, from, count } of outcome.findings())

@@ -1,7 +1,7 @@
 import type { Match } from "@crawl/core";
 import { optionError } from "./errors.ts";
 import type { AuditResult } from "./result.ts";
-import { RULES, type RuleName } from "./rules.ts";
+import type { AnyRuleName } from "./rules.ts";
 
 /** What `audit` takes. */
 export interface AuditOptions {
@@ -16,7 +16,7 @@ export interface AuditOptions {
   /** URLs that are neither crawled nor checked, start URLs aside. Default: none. */
   deny?: Match;
   /** Findings to leave out: all of a rule's, or those whose URL matches. Default: none. */
-  ignore?: readonly { rule: RuleName; url?: RegExp }[];
+  ignore?: readonly { rule: AnyRuleName; url?: RegExp }[];
   /** An earlier run's findings. They are still given, but do not fail the audit. Default: none. */
   baseline?: Iterable<{ rule: string; url: string }>;
   /** The least severity that fails the audit. Default: `"error"`. */
@@ -25,9 +25,7 @@ export interface AuditOptions {
   onResult?: (result: AuditResult) => unknown;
 }
 
-export function checkOptions({ ignore = [], failOn = "error", root }: AuditOptions): void {
-  const unknown = ignore.find(({ rule }) => !Object.hasOwn(RULES, rule));
-  if (unknown) throw optionError(`There is no rule "${unknown.rule}". The rules are ${Object.keys(RULES).join(", ")}.`);
+export function checkOptions({ failOn = "error", root }: AuditOptions): void {
   if (!["error", "warning", "never"].includes(failOn))
     throw optionError(`failOn must be "error", "warning" or "never", not "${failOn}".`);
   if (root !== undefined && !URL.canParse(root)) throw optionError(`root must be an absolute URL, not "${root}".`);

@@ -1,9 +1,10 @@
-import type { Kind } from "./read/references.ts";
-import type { Rule, RuleName } from "./rules.ts";
+import type { LinkRow, PageRow } from "./rows.ts";
+import type { AuditRule } from "./rule.ts";
+import type { AnyRuleName } from "./rules.ts";
 
 /** An audit's item. There is one for each rule and URL. */
 export interface Finding {
-  rule: RuleName;
+  rule: AnyRuleName;
   severity: "error" | "warning";
   url: string;
   detail: string;
@@ -21,39 +22,6 @@ export interface DetailedFinding extends Finding {
   known: boolean;
 }
 
-/** One of the site's own URLs. The facts of markup are `null` for a file, a redirect or a failure. */
-export interface PageRow {
-  url: string;
-  /** Its own answer, before any redirect; `null` if there was none. */
-  status: number | null;
-  type: string | null;
-  /** Where its redirects end. */
-  redirect: string | null;
-  title: string | null;
-  description: string | null;
-  heading: string | null;
-  language: string | null;
-  canonical: string | null;
-  noindex: boolean;
-  indexable: boolean;
-  inSitemap: boolean;
-  /** How many other pages refer to it. For an HTML page only links and frames count. */
-  inlinks: number;
-  /** The fewest links from a start page, or `null` if none lead here. */
-  clicks: number | null;
-}
-
-/** A reference from a page or a stylesheet. */
-export interface LinkRow {
-  from: string;
-  /** Without its fragment. */
-  url: string;
-  text: string;
-  kind: Kind;
-  /** The answer at the end of any redirects; `null` if there was none, or if it was not checked. */
-  status: number | null;
-}
-
 /** What an audit found. Its lists are made as they are read, which must be within `onResult`. */
 export interface AuditResult {
   /** Whether there is no new finding as severe as `failOn`. */
@@ -61,7 +29,7 @@ export interface AuditResult {
   /** Whether the findings were compared with a baseline. */
   hasBaseline: boolean;
   /** Every rule of this audit, by name. */
-  rules: Readonly<Record<string, Rule>>;
+  rules: Readonly<Record<string, AuditRule>>;
   /** What was not checked, in sentences. */
   notes: string[];
   /** By rule, the most urgent first, and then by URL. */

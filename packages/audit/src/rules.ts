@@ -1,16 +1,18 @@
-export interface Rule {
-  severity: "error" | "warning";
-  /** Why it matters, in a sentence. */
-  why: string;
-  /** How to mend it, in a sentence. */
-  how: string;
-}
+import type { AuditRule } from "./rule.ts";
+import { duplicates, eachPage, orphans, type SiteCheck } from "./site-checks.ts";
+import { counted } from "./words.ts";
 
-const error = (why: string, how: string): Rule => ({ severity: "error", why, how });
-const warning = (why: string, how: string): Rule => ({ severity: "warning", why, how });
+// Rules with no check here are about references and answers. They share one pass over the graph, in judge/.
+const error = (why: string, how: string): AuditRule => ({ severity: "error", why, how });
+const warning = (why: string, how: string, checkSite?: SiteCheck): AuditRule => ({
+  severity: "warning",
+  why,
+  how,
+  ...(checkSite && { checkSite }),
+});
 
 /**
- * Every rule, the most urgent first.
+ * Every built-in rule, the most urgent first.
  *
  * ```ts
  * console.log(RULES["broken-link"].how);
@@ -57,40 +59,74 @@ export const RULES = {
     "Search engines ignore a translation that does not name the page in return.",
     "Give every language's page the same set of hreflang links.",
   ),
-  orphan: warning("No path of links leads here from the start page.", "Link to it from a related page, or retire it."),
+  orphan: warning(
+    "No path of links leads here from the start page.",
+    "Link to it from a related page, or retire it.",
+    orphans,
+  ),
   "title-missing": warning(
     "Tabs, bookmarks and search results have no name for the page.",
     "Add a <title> that says what it is about.",
+    eachPage(({ title }) => !title && "No <title>, or an empty one"),
   ),
   "content-duplicate": warning(
     "Several addresses have the same content, and compete in search results.",
     "Redirect the copies, or name one of them as canonical.",
+    duplicates(
+      ({ markup }) => markup?.digest,
+      () => "The same content as",
+    ),
   ),
-  "title-duplicate": warning("Pages with one title cannot be told apart in search results.", "Give each its own."),
+  "title-duplicate": warning(
+    "Pages with one title cannot be told apart in search results.",
+    "Give each its own.",
+    duplicates(({ title }) => title),
+  ),
   "redirect-chain": warning("Each extra hop delays the page.", "Link or redirect straight to the final address."),
   "not-in-sitemap": warning(
     "Search engines find an unlisted page later, if at all.",
     "Add it to the sitemap, or mark it noindex.",
+    eachPage(
+      ({ indexable, inSitemap }, _, { isWhole, hasSitemap }) =>
+        isWhole && hasSitemap && indexable && !inSitemap && "No sitemap lists it",
+    ),
   ),
   "h1-missing": warning(
     "Screen readers and search engines find no main heading.",
     "Put the page's heading in an <h1>.",
+    eachPage((_, { h1s }) => h1s === 0 && "No <h1>"),
   ),
   "alt-missing": warning(
     "People who cannot see an image are not told what it shows.",
     'Describe it in an alt attribute, or write alt="" if it is decoration.',
+    eachPage(
+      (_, { withoutAlt }) =>
+        withoutAlt && `${counted(withoutAlt.count, "image")} with no alt; the first is "${withoutAlt.first}"`,
+    ),
   ),
   "description-missing": warning(
     "Search results show whatever text the engine picks.",
     'Add a <meta name="description"> of a sentence or two.',
+    eachPage(({ description }) => !description && "No meta description, or an empty one"),
   ),
-  "description-duplicate": warning("Pages with one description look alike in search results.", "Give each its own."),
-  "h1-multiple": warning("It is unclear which heading is the page's own.", "Keep one <h1>, and make the others <h2>."),
+  "description-duplicate": warning(
+    "Pages with one description look alike in search results.",
+    "Give each its own.",
+    duplicates(({ description }) => description),
+  ),
+  "h1-multiple": warning(
+    "It is unclear which heading is the page's own.",
+    "Keep one <h1>, and make the others <h2>.",
+    eachPage((_, { h1s }) => h1s > 1 && `${h1s} <h1> headings`),
+  ),
   "unverified-link": warning(
     "It could not be checked, and may well work for people.",
     "Open it in a browser, and ignore the address if it works.",
   ),
-} satisfies Record<string, Rule>;
+} satisfies Record<string, AuditRule>;
 
-/** The name of a rule, such as `"broken-link"`. */
+/** The name of a built-in rule, such as `"broken-link"`. */
 export type RuleName = keyof typeof RULES;
+
+/** The name of a built-in rule or of a plugin's. */
+export type AnyRuleName = RuleName | (string & {});

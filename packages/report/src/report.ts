@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import type { AuditResult } from "@crawl/audit";
-import type { Extension } from "@crawl/core";
+import type { Extension, Hooks } from "@crawl/core";
 import { Activity } from "./activity.ts";
 import { auditReport } from "./audit-report.ts";
 import { CrawlReport } from "./crawl-report.ts";
@@ -24,16 +24,24 @@ export interface ReportOptions {
 export const report = (file: string, { subject }: ReportOptions = {}): Extension =>
   sideFile("report", file, async (path, written, context) => {
     const activity = new Activity();
-    // An audit keeps its own records, so nothing is logged for it.
-    const isAudit = "broken-link" in context.provided("auditRules");
-    const crawl = isAudit ? undefined : new CrawlReport(context);
+    // An audit keeps its own records, so nothing is logged for it. That is known once every plugin is set up.
+    let isAudit: boolean | undefined;
+    const isCrawl = (): boolean => {
+      isAudit ??= "broken-link" in context.provided("auditRules");
+      return !isAudit;
+    };
+    const crawl = new CrawlReport(context);
+    const listeners = Object.entries(crawl.listeners ?? {}).map(([name, listener]) => [
+      name,
+      (event: never) => isCrawl() && listener(event, context),
+    ]);
     let audit: AuditResult | undefined;
     let name = subject;
     return {
-      extract: crawl?.extract,
+      extract: (page, harvest) => (isCrawl() ? crawl.extract?.(page, harvest, context) : undefined),
       on: {
         ...(await activity.listen(context)),
-        ...crawl?.listeners,
+        ...(Object.fromEntries(listeners) as Hooks["on"]),
         seed({ url }) {
           name ??= new URL(url).host;
         },
@@ -42,7 +50,7 @@ export const report = (file: string, { subject }: ReportOptions = {}): Extension
         },
       },
       async afterCrawl(result) {
-        const content = audit ? auditReport(audit) : await crawl?.content(result);
+        const content = audit ? auditReport(audit) : isCrawl() && (await crawl.content(result));
         if (!content) return;
         const title = `${audit ? "Audit of" : "Crawl report:"} ${name ?? "the site"}`;
         await writeFile(path, renderPage({ ...content, title, result, activity }));

@@ -8,7 +8,7 @@ import { KINDS, type Kind } from "../read/references.ts";
 import { BusyHosts } from "./busy-hosts.ts";
 import { checkRequest, FAILED, headThenGet, PROBED } from "./checks.ts";
 import { Follower, pageRequest } from "./follower.ts";
-import { RecordStore, type Reference } from "./records.ts";
+import { type PageRecord, RecordStore, type Reference } from "./records.ts";
 import { Resolver } from "./resolver.ts";
 import { Site } from "./site.ts";
 import { Urls } from "./urls.ts";
@@ -66,17 +66,21 @@ export class Collector {
     return fetched;
   }
 
-  page(page: Page, harvest: Pick<Harvest<unknown>, "links">): void {
+  page(page: Page, harvest: Pick<Harvest<unknown>, "links">, problems: PageRecord["problems"]): void {
     const { records, urls } = this.collected;
     const { request } = page;
-    if (!isHtml(page)) return;
     const id = urls.idOf(page.url);
     const { markup, references: written } = readPage(page);
     if (page.headers.link) written.push(...headerReferences(page.headers.link, page.url));
     const references = this.#resolver.resolve(page, written);
     const [canonical] = targetsOf(references, "canonical");
     const file = page.headers["content-location"];
-    records.set("page", id, { ...markup, canonical, hreflang: targetsOf(references, "hreflang"), file }, request);
+    records.set(
+      "page",
+      id,
+      { ...markup, canonical, hreflang: targetsOf(references, "hreflang"), file, problems },
+      request,
+    );
     records.set("references", id, references, request);
     // A staging site says nofollow on every page, and would pass with only its first page read.
     const { robots } = page as { robots?: object };

@@ -28,6 +28,8 @@ export interface PageRecord extends Markup {
   hreflang?: number[];
   /** From Content-Location: the file that answered, which may have several addresses. */
   file?: string;
+  /** What `checkPage` functions found, by rule. */
+  problems?: Record<string, string>;
 }
 
 /** Visits and page contents are committed with their requests. The other records stay true if a request is repeated. */

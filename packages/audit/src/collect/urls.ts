@@ -33,6 +33,11 @@ export class Urls {
     return this.#invalid.has(id);
   }
 
+  /** The number of a URL that has been met, or `undefined`. */
+  find(url: string): number | undefined {
+    return this.#ids.get(url) ?? this.#ids.get(this.#key(url) ?? url);
+  }
+
   idOf(url: string): number {
     const known = this.#ids.get(url);
     if (known !== undefined) return known;

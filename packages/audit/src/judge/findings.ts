@@ -1,6 +1,7 @@
 import type { AuditOptions } from "../options.ts";
 import type { DetailedFinding } from "../result.ts";
-import { RULES, type RuleName } from "../rules.ts";
+import type { Rules } from "../rule.ts";
+import type { AnyRuleName } from "../rules.ts";
 import type { Graph } from "./graph.ts";
 import { ReferrerTable } from "./referrers.ts";
 
@@ -18,13 +19,13 @@ export class Findings {
   #places = 0;
 
   /** Adds a finding whose referrers are in a table already, or that has none. */
-  add(rule: RuleName, url: string, detail: string, table = this.#referrers, place = -1): void {
+  add(rule: AnyRuleName, url: string, detail: string, table = this.#referrers, place = -1): void {
     const found = this.#of(rule);
     if (!found.has(url)) found.set(url, { detail, table, place });
   }
 
   /** Adds one of the references that break a rule. Only these count as the finding's referrers. */
-  addReference(rule: RuleName, url: string, detail: string, source: number, text: string): void {
+  addReference(rule: AnyRuleName, url: string, detail: string, source: number, text: string): void {
     const found = this.#of(rule);
     if (!found.has(url)) found.set(url, { detail, table: this.#referrers, place: this.#places++ });
     this.#referrers.add((found.get(url) as Entry).place, source, text);
@@ -41,20 +42,20 @@ export class Findings {
     return removed;
   }
 
-  *list({ urls }: Graph, baseline: ReadonlySet<string>): Generator<DetailedFinding> {
-    for (const rule of Object.keys(RULES) as RuleName[]) {
+  *list({ urls }: Graph, rules: Rules, baseline?: ReadonlySet<string>): Generator<DetailedFinding> {
+    for (const [rule, { severity }] of Object.entries(rules)) {
       const found = this.#of(rule);
       for (const url of [...found.keys()].sort()) {
         const { detail, table, place } = found.get(url) as Entry;
         const { sources, texts, count } = table.get(place);
         const from = sources.map((source) => urls.at(source));
-        const known = baseline.size > 0 && baseline.has(`${rule} ${url}`);
-        yield { rule, severity: RULES[rule].severity, url, detail, from, count, texts, known };
+        const known = baseline?.has(`${rule} ${url}`) ?? false;
+        yield { rule, severity, url, detail, from, count, texts, known };
       }
     }
   }
 
-  #of(rule: RuleName): Map<string, Entry> {
+  #of(rule: AnyRuleName): Map<string, Entry> {
     if (!this.#byRule.has(rule)) this.#byRule.set(rule, new Map());
     return this.#byRule.get(rule) as Map<string, Entry>;
   }

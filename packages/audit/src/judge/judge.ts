@@ -2,6 +2,7 @@ import type { Result } from "@crawl/core";
 import type { Collected } from "../collect/collector.ts";
 import type { AuditOptions } from "../options.ts";
 import type { AuditResult, DetailedFinding } from "../result.ts";
+import type { Rules } from "../rule.ts";
 import { counted } from "../words.ts";
 import { uncheckedNotes, whyPartial } from "./coverage.ts";
 import { Findings } from "./findings.ts";
@@ -10,6 +11,7 @@ import { Links } from "./links.ts";
 import { checkPages, type Report } from "./page-rules.ts";
 import { ReferenceRules } from "./reference-rules.ts";
 import { linkRows, pageRows, type Standing } from "./rows.ts";
+import { checkSite, sitePages } from "./site-rules.ts";
 import { whyNotIndexable } from "./verdict.ts";
 
 /** One pass over every reference, which also gathers who links to whom. */
@@ -35,16 +37,6 @@ function checkSitemaps(graph: Graph, report: Report): void {
   }
 }
 
-/** The rules that conclude from an absence, and so need the whole site. */
-function checkWholeSite(graph: Graph, links: Links, { indexable, listed, clicks }: Standing, report: Report): void {
-  for (const id of indexable) {
-    if (listed.size > 0 && !listed.has(id)) report("not-in-sitemap", id, "No sitemap lists it");
-    if (clicks.has(id) || graph.tables.start.size === 0) continue;
-    const isLinked = links.referrers.countOf(id) > 0;
-    report("orphan", id, isLinked ? "Only other orphans link to it" : "No page links to it");
-  }
-}
-
 function passes(findings: Iterable<DetailedFinding>, failOn: AuditOptions["failOn"] = "error"): boolean {
   if (failOn === "never") return true;
   for (const { severity, known } of findings)
@@ -52,13 +44,20 @@ function passes(findings: Iterable<DetailedFinding>, failOn: AuditOptions["failO
   return true;
 }
 
+interface JudgeOptions extends Pick<AuditOptions, "ignore" | "failOn"> {
+  rules: Rules;
+  /** Each known finding, as "RULE URL". */
+  baseline: ReadonlySet<string> | undefined;
+  /** The rules that some pages were read without. */
+  lateRules: readonly string[];
+}
+
 /** Applies every rule to what was collected. */
 export async function judge(
   collected: Collected,
   result: Result,
-  options: AuditOptions,
-  baseline: ReadonlySet<string>,
-): Promise<Omit<AuditResult, "rules" | "hasBaseline">> {
+  { rules, baseline, lateRules, ignore, failOn }: JudgeOptions,
+): Promise<AuditResult> {
   const graph = await Graph.load(collected);
   const findings = new Findings();
   const links = await checkReferences(graph, findings);
@@ -68,27 +67,36 @@ export async function judge(
     clicks: links.takeClicks(),
   };
   const report: Report = (rule, id, detail) => findings.add(rule, graph.urls.at(id), detail, links.referrers, id);
-  checkPages(graph, standing.indexable, report);
+  checkPages(graph, report);
   checkSitemaps(graph, report);
   const notes = uncheckedNotes(graph, links);
   const partial = whyPartial(graph, links, result);
   if (partial) notes.push(`Not checked: orphan and not-in-sitemap, which need the whole site, since ${partial}.`);
-  else {
-    checkWholeSite(graph, links, standing, report);
-    if (standing.listed.size === 0)
-      notes.push("Not checked: the sitemap rules, since no sitemap lists a page of the site.");
-  }
+  else if (standing.listed.size === 0)
+    notes.push("Not checked: the sitemap rules, since no sitemap lists a page of the site.");
+  if (lateRules.length > 0) notes.push(`Not checked: ${lateRules.join(", ")} on the pages that an earlier run read.`);
+  const pages = sitePages(graph, pageRows(graph, links, standing));
+  const site = {
+    isWhole: !partial,
+    hasSitemap: standing.listed.size > 0,
+    pages: () => pages.values(),
+    links: () => linkRows(graph),
+  };
+  await checkSite(rules, site, { graph, links, findings });
+  pages.length = 0;
   if (graph.pages.size > 0 && standing.indexable.size === 0) {
     const [first] = graph.pages.keys();
     const example = `${graph.urls.at(first as number)} ${whyNotIndexable(graph, first as number)}`;
     notes.push(`Not checked: duplicates, orphan and not-in-sitemap, since no page is indexable: ${example}.`);
   }
-  const ignored = findings.remove(options.ignore);
+  const ignored = findings.remove(ignore);
   if (ignored > 0) notes.push(`Ignored: ${counted(ignored, "finding")}.`);
   return {
-    passed: passes(findings.list(graph, baseline), options.failOn),
+    passed: passes(findings.list(graph, rules, baseline), failOn),
+    hasBaseline: baseline !== undefined,
+    rules,
     notes,
-    findings: () => findings.list(graph, baseline),
+    findings: () => findings.list(graph, rules, baseline),
     pages: () => pageRows(graph, links, standing),
     links: () => linkRows(graph),
   };

@@ -1,5 +1,5 @@
 import { KINDS, type Kind } from "../read/references.ts";
-import type { LinkRow, PageRow } from "../result.ts";
+import type { LinkRow, PageRow } from "../rows.ts";
 import type { Graph } from "./graph.ts";
 import type { Links } from "./links.ts";
 

@@ -1,6 +1,5 @@
 import { audited, links, sound, typed } from "../../../../test/audit.ts";
 import { redirectTo, serve, sitemapOf, times } from "../../../../test/support.ts";
-import { audit } from "../audit.ts";
 
 const canonical = (href) => `<link rel="canonical" href="${href}">`;
 const alternate = (language, href) => `<link rel="alternate" hreflang="${language}" href="${href}">`;
@@ -317,7 +316,7 @@ test("ignore, baseline and failOn decide the verdict", async () => {
     "true 2",
     "false 1",
   ]);
-  expect(() => audit({ ignore: [{ rule: "broken" }] })).toThrow('There is no rule "broken"');
+  await expect(audited(origin, { ignore: [{ rule: "broken" }] })).rejects.toThrow('There is no rule "broken"');
 });
 
 test("the site's own 403 is broken, but its 408 and 429 are unverified", async () => {
