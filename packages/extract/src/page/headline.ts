@@ -16,6 +16,8 @@ const SUBJECT_TITLE =
   /(?:entry|post|article|news|story|product|item)[-_]*(?:title|name|headline)|(?:^| )headline(?: |$)/i;
 const NO_HEADLINE = /(?:site|blog)[-_]?(?:title|name)|logo|skip|aural|sr-only|visually-?hidden|screen-?reader/i;
 const TAG_SCORES: Record<string, number> = { h1: 2.5, h2: 0.8, h3: 0.4 };
+/** An `<h1>` with this score ends the search. */
+const SURE = 6.5;
 const MOST_CANDIDATES = 300;
 
 /** Makes a test for the names that the site goes by. */
@@ -101,9 +103,13 @@ export function headlineOf(page: Page, declared: string | undefined): Headline {
       score += 0.6;
     return [{ box, score }];
   };
-  const named = layout.named(TITLE_NAME).filter(({ tag }) => !/^h[1-4]$/.test(tag));
-  const groups = [layout.all("h1"), layout.all("h2"), layout.all("h3", "h4"), named];
-  const top = best(groups.flatMap((boxes) => boxes.slice(0, MOST_CANDIDATES).flatMap(scored)));
+  const bestOf = (boxes: Box[]) => best(boxes.slice(0, MOST_CANDIDATES).flatMap(scored)) ?? [];
+  const others = () => {
+    const named = layout.named(TITLE_NAME).filter(({ tag }) => !/^h[1-4]$/.test(tag));
+    return [layout.all("h2"), layout.all("h3", "h4"), named].flatMap(bestOf);
+  };
+  const first = [bestOf(layout.all("h1"))].flat();
+  const top = first[0] && first[0].score >= SURE ? first[0] : best([...first, ...others()]);
   if (!top || top.score < 1.5) {
     const text = ownTitles[0] ?? titles[0];
     return { text, box: text ? lineWith(page, text, regions) : undefined };

@@ -30,6 +30,17 @@ function namesOf({ attribs }: Element): string {
   return (hook ? `${names} ${hook}` : names).slice(0, 500);
 }
 
+/** How many items pass a test, in a list where all that do come first. */
+function countWhile<T>(items: T[], test: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /**
  * A page's text in one string, and where each element lies in it. One search of the string then covers the page, and any
  * element's text is a slice of it. A line feed stands between blocks, and a tab between the text nodes of one line.
@@ -37,6 +48,8 @@ function namesOf({ attribs }: Element): string {
 export class Layout {
   readonly text: string;
   readonly boxes: Box[] = [];
+  /** Whether any element has the type of a microdata or RDFa item. */
+  hasItems = false;
   readonly #byTag = new Map<string, Box[]>();
   /** Where each text node starts, and the element that it is in. */
   readonly #starts: number[] = [];
@@ -79,6 +92,7 @@ export class Layout {
   #add(element: Element, parent: Box | undefined, start: number): Box {
     const [tag, index] = [element.name, this.boxes.length];
     const box = { element, tag, names: namesOf(element), parent, index, last: index, start, end: start };
+    this.hasItems ||= element.attribs.itemtype !== undefined || element.attribs.typeof !== undefined;
     this.boxes.push(box);
     if (!this.#byTag.get(tag)?.push(box)) this.#byTag.set(tag, [box]);
     return box;
@@ -94,15 +108,16 @@ export class Layout {
     return this.boxes.filter(({ names }) => names !== "" && pattern.test(names));
   }
 
+  /** The elements that start in a range of the text. */
+  between(from: number, to: number): Box[] {
+    const firstAt = (offset: number) => countWhile(this.boxes, ({ start }) => start < offset);
+    return this.boxes.slice(firstAt(from), firstAt(to + 1));
+  }
+
   /** The innermost element around the text node that starts at or before an offset. */
   boxAt(offset: number): Box {
-    let [low, high] = [0, this.#starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.#starts[middle] as number) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return (this.#owners[low] ?? this.boxes[0]) as Box;
+    const count = countWhile(this.#starts, (start) => start <= offset);
+    return (this.#owners[Math.max(0, count - 1)] ?? this.boxes[0]) as Box;
   }
 
   /** An element's text with its line feeds and tabs, or `""` if it is longer than the limit. */

@@ -59,7 +59,8 @@ export class Page {
     this.warn = (problem) => onWarning({ url: source.url, message: `${source.url ?? "The page"} ${problem}` });
     this.dom = domOf(source);
     this.layout = new Layout(this.dom.root);
-    this.things = new Things([...jsonLd(source, { onWarning }), ...itemsOf(source, onWarning)]);
+    const items = this.layout.hasItems ? itemsOf(source, onWarning) : [];
+    this.things = new Things([...jsonLd(source, { onWarning }), ...items]);
     for (const { element } of this.layout.all("meta")) this.#addMeta(element.attribs);
     this.resolve = linkResolver(source);
     this.url = source.url && URL.canParse(source.url) ? new URL(source.url) : undefined;

@@ -79,9 +79,9 @@ export function shownCodes(scene: Scene): Code[] {
     code: firstCode(value, /^sku/i.test(label)),
     score: labelScore(label, distance),
   }));
-  const named = layout.boxes.filter(
-    (box) => scene.reaches(box) && box.end - box.start < 50 && SKU_NAME.test(box.names),
-  );
+  const named = layout
+    .between(scene.from, scene.to)
+    .filter((box) => box.end - box.start < 50 && SKU_NAME.test(box.names));
   const byName = named
     .slice(0, 20)
     .filter((box) => !scene.isElsewhere(box))

@@ -20,12 +20,14 @@ export function shownBrand(scene: Scene): string | undefined {
   const asBrand = (text: string) =>
     text.length <= 40 && /\p{L}/u.test(text) && !/[:：]/.test(text) ? plainLine(text) : undefined;
   const byLabel = (pattern: RegExp) => firstOf(labelled(scene, pattern), ({ value }) => asBrand(value));
+  const { start = 0, end = 0 } = scene.headline ?? {};
   // Further from the headline, "brand" is the shop's own logo.
-  const isBeside = (box: Box) =>
-    Math.abs(scene.regions.distanceTo(box.start)) < 100 && BRAND_NAME.test(box.names) && !scene.isElsewhere(box);
+  const isBeside = (box: Box) => BRAND_NAME.test(box.names) && !scene.isElsewhere(box);
   const isLogo = (box: Box) => /^\/?$/.test(scene.page.linkOf(box)?.element.attribs.href ?? "none");
   const byName = () =>
-    firstOf(layout.boxes.filter(isBeside), (box) => (isLogo(box) ? undefined : asBrand(layout.textOf(box))));
+    firstOf(layout.between(start - 100, end + 100).filter(isBeside), (box) =>
+      isLogo(box) ? undefined : asBrand(layout.textOf(box)),
+    );
   return byLabel(BRAND_LABEL) ?? byName() ?? byLabel(MAKER_LABEL);
 }
 

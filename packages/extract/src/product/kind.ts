@@ -82,7 +82,7 @@ export function isProductPage(
   if (isMarked)
     return hasStatedPrice || canBuy || hasCode || shownPrice !== undefined || declared?.availability !== undefined;
   if (hasStatedPrice && (canBuy || shownPrice || type !== "article")) return true;
-  if (!shownPrice) return (canBuy || availability() !== undefined) && sku() !== undefined;
+  if (!shownPrice) return sku() !== undefined && (canBuy || availability() !== undefined);
   if (canBuy || hasLabelledCode) return true;
   return type !== "article" && priceScore >= LIKELY && (sku() !== undefined || availability() !== undefined);
 }

@@ -36,6 +36,15 @@ export interface Product {
   description: string | null;
 }
 
+/** A function that is called when its value is first wanted, and never again. */
+function once<T>(find: () => T): () => T {
+  let found: [T] | undefined;
+  return () => {
+    found ??= [find()];
+    return found[0];
+  };
+}
+
 /**
  * Reads the product on a page, with no selectors, by checking the page's data against what it shows. It gives
  * `undefined` for a page that is no single product's, such as a category or an article.
@@ -62,8 +71,8 @@ export function extractProduct(source: Source, options: ExtractOptions = {}): Pr
   const name = declared?.name ?? headline.text;
   const sources = [...(declared ? [declared] : []), openGraphFacts(page), ...stateFacts(page, name ?? "")];
 
-  const sku = () => skuOf(scene, sources, codes);
-  const availability = () => firstOf(sources, (facts) => facts.availability) ?? shownAvailability(scene);
+  const sku = once(() => skuOf(scene, sources, codes));
+  const availability = once(() => firstOf(sources, (facts) => facts.availability) ?? shownAvailability(scene));
   const hasStatedPrice = sources.some((facts) => facts.prices.length > 0);
   if (!isProductPage(scene, { declared, hasStatedPrice, shownPrice, shownCodes: codes, sku, availability }))
     return undefined;
