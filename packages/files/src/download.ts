@@ -1,7 +1,10 @@
 import type { Page, Plugin, RequestInit, RequestOptions, Target } from "@crawl/core";
 import { expectedName, idOf, safePath, withId } from "./names.ts";
 
-/** For each page, the names that `download` gave, which its items wait for. */
+/** For each provisional path, the one that the file was saved under, or `null` if it could not be had. */
+export type Paths = Record<string, string | null>;
+
+/** For each page, the provisional paths that `download` gave, whose files its items wait for. */
 export const promised = new WeakMap<Page, Set<string>>();
 
 /** What the plugin keeps in a download's `meta.file`. */

@@ -1,16 +1,19 @@
-import type { Context, Fetched, Next, Request } from "@crawl/core";
+import type { Context, Fetched, Next, Request, Response } from "@crawl/core";
 import { type FileMeta, fileOf } from "./download.ts";
 import { type Folder, FolderError } from "./folder/folder.ts";
 import { idOf } from "./names.ts";
+import type { Settings } from "./options.ts";
 import { checkWhole, limited, peek } from "./reply/body.ts";
 import { type Clues, cluesOf } from "./reply/clues.ts";
 import { finalName } from "./reply/final-name.ts";
 import { isUnaskedPage } from "./reply/web-page.ts";
+import { isRemoved } from "./tracker.ts";
 
 /** The request options of every download. `keepArchive`, like `cache`, is one of `@crawl/http`'s. */
 const AS_FILE = { stream: true, keepArchive: true, maxBytes: Number.MAX_SAFE_INTEGER };
 
 export const ALREADY_DOWNLOADED = "already-downloaded";
+const UP_TO_DATE = { skip: ALREADY_DOWNLOADED, satisfied: true };
 
 /** A download's key, and the name that items which wait for it come `after`. */
 export const keyOf = (id: string): string => `file ${id}`;
@@ -28,9 +31,9 @@ export function asDownload(request: Request): Request {
 export class Downloader {
   readonly #context: Context;
   readonly #folder: Folder;
-  readonly #settings: { dir: string; maxBytes: number; keepExisting: boolean };
+  readonly #settings: Settings;
 
-  constructor(context: Context, folder: Folder, settings: { dir: string; maxBytes: number; keepExisting: boolean }) {
+  constructor(context: Context, folder: Folder, settings: Settings) {
     this.#context = context;
     this.#folder = folder;
     this.#settings = settings;
@@ -44,34 +47,60 @@ export class Downloader {
 
   async fetch(request: Request, file: FileMeta, next: Next): Promise<Fetched> {
     const { id, awaited } = file;
-    const { capacity, resumed, stats } = this.#context;
-    // Items over the quota stay queued, and so do their files, which as resources would all be fetched.
+    const { capacity, stats } = this.#context;
+    // Resources are fetched even past the limit on items. So once that is met, items' files stop being resources.
     const resource = !awaited || stats.items < capacity.items;
     if (resource !== request.resource) return { requeue: { ...request, resource } };
-    const had = (resumed || this.#settings.keepExisting) && (await this.pathOf(id));
-    if (had) {
-      this.#share(id, had);
-      return { skip: ALREADY_DOWNLOADED, satisfied: true };
-    }
-    const headers = { accept: "*/*", ...request.headers };
+    if (await this.#keepsEarlier(id)) return UP_TO_DATE;
+    const conditions = this.#conditionsFor(request, id);
+    const headers = { accept: "*/*", ...request.headers, ...conditions };
     const response = await next({ ...request, headers, ...AS_FILE, ...(file.bypassesCache && { cache: false }) });
     if ("requeue" in response) return { ...response, requeue: { ...response.requeue, maxBytes: request.maxBytes } };
-    if (!("status" in response) || response.status >= 300) return response;
+    if (!("status" in response)) return response;
+    if (response.status === 304 && conditions) {
+      response.stream?.cancel();
+      return UP_TO_DATE;
+    }
+    if (this.#settings.incremental && isRemoved(response.status)) this.#folder.unlist(id);
+    return response.status >= 300 ? response : this.#receive(request, file, response);
+  }
+
+  /** Whether the folder has a copy that is kept without asking the server. */
+  async #keepsEarlier(id: string): Promise<boolean> {
+    const { keepExisting, incremental } = this.#settings;
+    if (incremental && keepExisting === undefined) {
+      const { path, etag, lastModified } = this.#folder.listingOf(id) ?? {};
+      return path !== undefined && !etag && !lastModified && (await this.#folder.ageMsOf(path)) < incremental.maxAgeMs;
+    }
+    const path = (keepExisting || this.#context.resumed) && (await this.pathOf(id));
+    if (path) this.#share(id, path);
+    return Boolean(path);
+  }
+
+  /** The headers that ask for a file only if it has changed. */
+  #conditionsFor({ method = "GET" }: Request, id: string): Record<string, string> | undefined {
+    const { keepExisting, incremental } = this.#settings;
+    const { etag, lastModified } = this.#folder.listingOf(id) ?? {};
+    if (!incremental || keepExisting === false || method !== "GET" || !(etag || lastModified)) return undefined;
+    return { ...(etag && { "if-none-match": etag }), ...(lastModified && { "if-modified-since": lastModified }) };
+  }
+
+  async #receive(request: Request, file: FileMeta, response: Response): Promise<Fetched> {
     try {
       checkWhole(request, response);
       const { head, body } = await peek(limited(response, request.maxBytes ?? this.#settings.maxBytes));
       const clues = await cluesOf(request.redirects?.[0]?.url ?? request.url, response, head);
       if (isUnaskedPage(clues, file.name)) {
-        // A cache's answer has no latency. It would be the same page in every run.
+        // An answer with no latency is from the cache, which would give the same page in every run.
         if (response.latencyMs === undefined && !file.bypassesCache) return { requeue: pastCache(request, file) };
         throw notAFile(clues);
       }
-      await this.#save(file, clues, body);
+      await this.#save(file, clues, response, body);
       this.#context.count("Files saved", 1, request);
       return response;
     } catch (error) {
       if (!(error instanceof FolderError)) throw error;
-      // Every other file would meet the same, and with state the crawl can go on once there is room.
+      // Every other file would fail too, so the run stops. With state, it can go on once there is room.
       this.#context.stop("files", { failure: `Cannot save files in ${this.#settings.dir}: ${error.message}` });
       return { requeue: request };
     } finally {
@@ -79,10 +108,16 @@ export class Downloader {
     }
   }
 
-  async #save({ id, name }: FileMeta, clues: Clues, body: AsyncIterable<Uint8Array>): Promise<void> {
+  async #save(
+    { id, name }: FileMeta,
+    clues: Clues,
+    { headers }: Response,
+    body: AsyncIterable<Uint8Array>,
+  ): Promise<void> {
     const { url, type = null } = clues;
     const wanted = finalName(clues, id, name);
-    const path = await this.#folder.save(id, { url, path: wanted, type }, body, name !== undefined);
+    const details = { url, path: wanted, type, etag: headers.etag, lastModified: headers["last-modified"] };
+    const path = await this.#folder.save(id, details, body, name !== undefined);
     if (name !== undefined && path !== wanted)
       this.#context.logger.warn(`${url} is saved as ${path}, since the name ${wanted} is taken.`, { url });
     this.#share(id, path);

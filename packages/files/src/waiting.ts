@@ -1,6 +1,6 @@
 import { types } from "node:util";
 import type { Context, Harvest, Page, Request } from "@crawl/core";
-import { promised } from "./download.ts";
+import { type Paths, promised } from "./download.ts";
 import { keyOf } from "./downloader.ts";
 import { idIn } from "./names.ts";
 
@@ -8,11 +8,22 @@ export const HANDLER = "files:items";
 const COPY = "items ";
 const DATE = "\0date";
 
-/** A page's items as JSON, and the names that its files were expected to get. */
+/** A page's items while they wait. It is stored in a task's `meta.parcel`. */
 interface HeldItems {
+  /** Of the page's request. */
   id: string;
+  /** The page's key. Earlier releases did not store it. */
+  page?: string;
   json: string;
+  /** The provisional paths in the items. */
   names: string[];
+}
+
+interface WaitingOptions {
+  resumable: boolean;
+  pathOf: (id: string) => Promise<string | undefined>;
+  /** Hears the paths that a page's items are given with. */
+  onGiven: (pageKey: string, paths: Paths, during?: Request) => void;
 }
 
 const parcelOf = ({ meta }: Request): HeldItems => (meta as { parcel: HeldItems }).parcel;
@@ -27,23 +38,23 @@ function keepDates(this: Record<string, unknown>, key: string, value: unknown): 
  */
 export class WaitingItems<Item> {
   readonly #context: Context;
-  readonly #pathOf: (id: string) => Promise<string | undefined>;
+  readonly #options: WaitingOptions;
   /** Whether the queue is thrown away at a limit, so that the items in it must be given from a copy. */
   readonly #keepsCopies: boolean;
 
-  constructor(context: Context, pathOf: (id: string) => Promise<string | undefined>, resumable: boolean) {
+  constructor(context: Context, options: WaitingOptions) {
     this.#context = context;
-    this.#pathOf = pathOf;
-    this.#keepsCopies = !resumable && !context.shared;
+    this.#options = options;
+    this.#keepsCopies = !options.resumable && !context.shared;
   }
 
   async hold(page: Page, harvest: Harvest<Item>): Promise<void> {
     const names = [...(promised.get(page) ?? [])];
     const json = names.length > 0 && harvest.items.length > 0 && jsonOf(harvest.items);
     if (!json) return;
-    const { add, capacity, storage } = this.#context;
+    const { add, capacity, keyOf: pageKeyOf, storage } = this.#context;
     const { request } = page;
-    const parcel: HeldItems = { id: request.id, json, names };
+    const parcel: HeldItems = { id: request.id, page: pageKeyOf(request), json, names };
     harvest.items = [];
     // A page that is repeated after a kill may find its items given already.
     if (this.#keepsCopies && (await storage.get(COPY + parcel.id)) === undefined) storage.set(COPY + parcel.id, parcel);
@@ -54,10 +65,10 @@ export class WaitingItems<Item> {
       key: COPY + parcel.id,
       handler: HANDLER,
       task: true,
-      // A resource would lose the items that are over their quota, where any other request keeps them queued.
+      // A resource runs even past the limit on pages. But past one on items it would lose them, so then it is none.
       resource: capacity.items === Infinity,
       priority: (request.priority ?? 0) + 1,
-      // The last to be queued comes first, so that the list is gone through a few times rather than once for each file.
+      // Reversed, so that the task waits for the last file first and is not woken once for each file.
       after: names.map((name) => keyOf(idIn(name) ?? "")).reverse(),
       meta: { ...request.meta, link: undefined, parcel },
     };
@@ -67,7 +78,7 @@ export class WaitingItems<Item> {
   release({ request }: Page): Promise<Item[]> {
     const parcel = parcelOf(request);
     if (this.#keepsCopies) this.#context.storage.set(COPY + parcel.id, false, request);
-    return this.#open(parcel);
+    return this.#open(parcel, request);
   }
 
   /** The items that were still waiting when the crawl met a limit. */
@@ -79,10 +90,12 @@ export class WaitingItems<Item> {
     }
   }
 
-  async #open({ json, names }: HeldItems): Promise<Item[]> {
+  async #open({ page, json, names }: HeldItems, during?: Request): Promise<Item[]> {
+    const { pathOf, onGiven } = this.#options;
     const paths = new Map<unknown, string | null>(
-      await Promise.all(names.map(async (name) => [name, (await this.#pathOf(idIn(name) ?? "")) ?? null] as const)),
+      await Promise.all(names.map(async (name) => [name, (await pathOf(idIn(name) ?? "")) ?? null] as const)),
     );
+    if (page !== undefined) onGiven(page, Object.fromEntries(paths), during);
     return JSON.parse(json, (_, value) => {
       if (paths.has(value)) return paths.get(value);
       return value?.[DATE] === undefined ? value : new Date(value[DATE] ?? Number.NaN);

@@ -12,8 +12,6 @@ declare module "@crawl/core" {
     foundLinks?: PageLinks;
     /** The absolute URL that the page names as canonical. The `canonical` plugin sets it, after the handler. */
     canonical?: string;
-    /** Whether it gives items depends on other pages, and it may be fetched once more when that is known. */
-    provisional?: boolean;
   }
   interface RequestMeta {
     /** The page is fetched once more for its items, since the page that it names as canonical gave none. */

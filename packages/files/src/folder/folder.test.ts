@@ -78,10 +78,10 @@ test("a worker that opens a shared folder leaves the files that others are writi
   const dir = scratch();
   writeFileSync(join(dir, ".partial-abandoned"), "");
   utimesSync(join(dir, ".partial-abandoned"), new Date(0), new Date(0));
-  const first = await Folder.open(dir, true);
+  const first = await Folder.open(dir, { shared: true });
   async function* body() {
     yield Buffer.from("wh");
-    await (await Folder.open(dir, true)).close();
+    await (await Folder.open(dir, { shared: true })).close();
     yield Buffer.from("ole");
   }
   const path = await first.save("0".repeat(16), { url: "", path: `a-${"0".repeat(16)}`, type: null }, body(), false);

@@ -1,16 +1,19 @@
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
+import type { Context } from "@crawl/core";
 import { withId } from "../names.ts";
-import { Manifest, type ManifestEntry } from "./manifest.ts";
+import { type Listing, Manifest, type ManifestEntry } from "./manifest.ts";
 import { makeSubfolders, moveIfFree, sha256Of } from "./places.ts";
+import { Undo } from "./undo.ts";
 
 /** Starts the name of a file that is not whole yet. No download's name starts with a dot. */
 const PARTIAL = ".partial-";
-/** A partial file that has not grown for this long is no living worker's. */
+/** A partial file that has not grown for this long was left by a worker that died. */
 const ABANDONED_MS = 600_000;
 
-type About = Pick<ManifestEntry, "url" | "path" | "type">;
+/** What is known of a file before it is written. `path` is the one that is wanted. */
+type FileDetails = Pick<ManifestEntry, "url" | "path" | "type" | "etag" | "lastModified">;
 
 /** An error of the disk, as opposed to one of the download. */
 export class FolderError extends Error {}
@@ -20,41 +23,65 @@ const onDisk = <T>(task: Promise<T>): Promise<T> =>
 
 /** The folder of downloads, in which a file appears whole or not at all. */
 export class Folder {
+  /** Absent if other workers share the crawl. */
+  readonly undo: Undo | undefined;
   readonly #dir: string;
   readonly #manifest: Manifest;
   readonly #isShared: boolean;
   readonly #saving = new Set<Promise<string>>();
 
-  /** If it `isShared`, other processes may be writing to it too. */
-  static async open(dir: string, isShared: boolean): Promise<Folder> {
+  /** If the crawl is `shared`, other processes may be writing to the folder too. */
+  static async open(dir: string, run: Pick<Context, "shared" | "resumed" | "storage">): Promise<Folder> {
+    const { shared: isShared, resumed, storage } = run;
     await mkdir(dir, { recursive: true });
     for (const name of await readdir(dir)) {
       const found = name.startsWith(PARTIAL) && (await stat(join(dir, name)).catch(() => undefined));
       if (found && (!isShared || Date.now() - found.mtimeMs > ABANDONED_MS)) await rm(join(dir, name), { force: true });
     }
-    return new Folder(dir, await Manifest.open(dir), isShared);
+    const undo = isShared ? undefined : await Undo.open(dir, storage, resumed);
+    return new Folder(dir, await Manifest.open(dir), isShared, undo);
   }
 
-  private constructor(dir: string, manifest: Manifest, isShared: boolean) {
+  private constructor(dir: string, manifest: Manifest, isShared: boolean, undo: Undo | undefined) {
+    this.undo = undo;
     this.#dir = dir;
     this.#manifest = manifest;
     this.#isShared = isShared;
   }
 
   pathOf(id: string): string | undefined {
-    return this.#manifest.pathOf(id);
+    return this.listingOf(id)?.path;
+  }
+
+  listingOf(id: string): Listing | undefined {
+    return this.#manifest.get(id);
+  }
+
+  /** How long ago the file at `path` was saved. */
+  async ageMsOf(path: string): Promise<number> {
+    const found = await stat(join(this.#dir, path)).catch(() => undefined);
+    return Date.now() - (found?.mtimeMs ?? 0);
+  }
+
+  /** Takes a file out of the manifest. It stays on the disk, since earlier outputs name it. */
+  unlist(id: string): void {
+    this.#manifest.unlist(id);
   }
 
   /** Gives the path that the file got. That differs from the one wanted if the user's name for it is taken. */
-  save(id: string, about: About, body: AsyncIterable<Uint8Array>, isNamed: boolean): Promise<string> {
+  save(id: string, details: FileDetails, body: AsyncIterable<Uint8Array>, isNamed: boolean): Promise<string> {
     const partial = this.#newPartial();
     const saving = write(partial, body)
       .then(async ({ bytes, sha256 }) => {
-        const { url, path: wanted, type } = about;
+        const { url, path: wanted, type, etag, lastModified } = details;
+        const earlier = this.listingOf(id);
+        if (this.undo && earlier && earlier.sha256 !== sha256) await onDisk(this.undo.keep(id, earlier.path));
         const path = await onDisk(
           isNamed ? this.#placeNamed(partial, id, wanted, sha256) : this.#place(partial, id, wanted),
         );
-        await onDisk(this.#manifest.add(id, { url, path, bytes, type, sha256, ...(isNamed && { id }) }));
+        await onDisk(
+          this.#manifest.add(id, { url, path, bytes, type, sha256, ...(isNamed && { id }), etag, lastModified }),
+        );
         return path;
       })
       .catch((error: unknown) => onDisk(rm(partial, { force: true })).then(() => Promise.reject(error)))

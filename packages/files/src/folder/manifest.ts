@@ -15,26 +15,42 @@ export interface ManifestEntry {
   sha256: string;
   /** Tells the file from all others. Present only if it was given a `name`, as any other path holds its id. */
   id?: string;
+  /** The server's ETag and Last-Modified, if it sent them. An incremental crawl asks with them whether the file has changed. */
+  etag?: string;
+  lastModified?: string;
 }
 
-type Listing = Pick<ManifestEntry, "path" | "id">;
+export type Listing = Pick<ManifestEntry, "path" | "id" | "sha256" | "etag" | "lastModified">;
+
+export const MANIFEST = "manifest.jsonl";
 
 /** The list of a folder's files. A file is added only once it is in place, so every line names a whole one. */
 export class Manifest {
   readonly #path: string;
   readonly #file: FileHandle;
-  /** By the id of each file, its path and the number of its latest line. */
-  readonly #listed = new Map<string, { path: string; line: number }>();
+  /** By the id of each file, its latest line and the number of that line. */
+  readonly #listed = new Map<string, Listing & { line: number }>();
   /** The id of the file at each path that the user named. */
   readonly #owners = new Map<string, string>();
   #lines = 0;
   #writing: Promise<unknown> = Promise.resolve();
 
   static async open(dir: string): Promise<Manifest> {
-    const path = join(dir, "manifest.jsonl");
+    const path = join(dir, MANIFEST);
     const manifest = new Manifest(path, await open(path, "a+"));
     await manifest.#read().catch((error: unknown) => manifest.#file.close().then(() => Promise.reject(error)));
     return manifest;
+  }
+
+  /** What the manifest at `path` lists, by id, whether or not the files are there. */
+  static async listings(path: string): Promise<Map<string, Listing>> {
+    const listings = new Map<string, Listing>();
+    for await (const text of (await open(path)).readLines()) {
+      const listing = listingIn(text.trim());
+      const id = listing && ownIdOf(listing);
+      if (id) listings.set(id, listing);
+    }
+    return listings;
   }
 
   private constructor(path: string, file: FileHandle) {
@@ -42,8 +58,14 @@ export class Manifest {
     this.#file = file;
   }
 
-  pathOf(id: string): string | undefined {
-    return this.#listed.get(id)?.path;
+  get(id: string): Listing | undefined {
+    return this.#listed.get(id);
+  }
+
+  /** Its line is taken out when the manifest is closed. */
+  unlist(id: string): void {
+    this.#owners.delete(this.get(id)?.path ?? "");
+    this.#listed.delete(id);
   }
 
   isNamed(path: string): boolean {
@@ -73,12 +95,12 @@ export class Manifest {
     }
   }
 
-  #list(id: string, { path, id: namedId }: Listing, line: number): void {
+  #list(id: string, { path, id: namedId, sha256, etag, lastModified }: Listing, line: number): void {
     // The name of a file that was deleted may have gone to another since.
     const earlier = this.#owners.get(path);
-    if (earlier && this.pathOf(earlier) === path) this.#listed.delete(earlier);
+    if (earlier && this.get(earlier)?.path === path) this.#listed.delete(earlier);
     if (namedId) this.#owners.set(path, id);
-    this.#listed.set(id, { path, line });
+    this.#listed.set(id, { path, sha256, etag, lastModified, line });
   }
 
   #readLines(): AsyncIterable<string> {
@@ -90,11 +112,9 @@ export class Manifest {
       const line = this.#lines++;
       const listing = listingIn(text.trim());
       if (listing === undefined) continue;
-      const { path, id = idIn(path) } = listing;
-      const isOurs = /^[\da-f]{16}$/.test(id ?? "") && !/^[./]|\/\.|\\/.test(path);
-      if (!id || !isOurs)
-        throw new Error(`line ${line + 1} of ${this.#path} is not a download's. Take another folder.`);
-      if (existsSync(join(dirname(this.#path), path))) this.#list(id, listing, line);
+      const id = ownIdOf(listing);
+      if (!id) throw new Error(`line ${line + 1} of ${this.#path} is not a download's. Take another folder.`);
+      if (existsSync(join(dirname(this.#path), listing.path))) this.#list(id, listing, line);
     }
     const { size } = await this.#file.stat();
     const last = size > 0 && (await this.#file.read(Buffer.alloc(1), 0, 1, size - 1)).buffer.toString();
@@ -117,13 +137,18 @@ export class Manifest {
   }
 }
 
-/** A blank line has none, nor has one that a kill or a full disk cut short. */
+/** Gives `undefined` for a line that this package cannot have written, such as one whose path leaves the folder. */
+function ownIdOf({ path, id = idIn(path) }: Listing): string | undefined {
+  return /^[\da-f]{16}$/.test(id ?? "") && !/^[./]|\/\.|\\/.test(path) ? id : undefined;
+}
+
+/** Gives `undefined` for a blank line, and for one that a kill or a full disk cut short. */
 function listingIn(line: string): Listing | undefined {
   try {
-    const { path, id } = JSON.parse(line);
-    return { path: String(path), id };
+    const { path, id, sha256, etag, lastModified } = JSON.parse(line);
+    return { path: String(path), id, sha256, etag, lastModified };
   } catch {
     const start = '{"url":"';
-    return line.startsWith(start) || start.startsWith(line) ? undefined : { path: "" };
+    return line.startsWith(start) || start.startsWith(line) ? undefined : { path: "", sha256: "" };
   }
 }

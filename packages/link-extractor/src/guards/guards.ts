@@ -55,7 +55,8 @@ export function guards({ ignoreParams = [], maxPerPattern, ...others }: GuardOpt
       await judge.load();
       return {
         admit: (request, page) => (isLink(request) ? judge.admit(request, page) : undefined),
-        fetch: (request, next) => (request.meta.canonicalFailed ? next(request) : judge.fetch(request, next)),
+        fetch: (request, next) =>
+          request.meta.canonicalFailed || request.outdated ? next(request) : judge.fetch(request, next),
         on: {
           page: ({ page }) => patterns.end(page.request),
           fail: ({ request }) => patterns.end(request),
