@@ -81,7 +81,7 @@ export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Tar
   /** The name that robots.txt knows the crawler by. Default: `"crawl"`. */
   productToken?: string;
   /** The folder for `page.download`. Linked and listed URLs that `match` are saved there too, and are not pages. */
-  files?: string | (Omit<FilesOptions, "resumable"> & { match?: Match });
+  files?: string | (Omit<FilesOptions, "resumable" | "incremental"> & { match?: Match });
   /** Signs in before any other request, and again if the session lapses. Default: none. */
   login?: Login;
   /** A folder for the crawl's state. Starting again then resumes it, however it stopped. Default: memory only. */

@@ -20,7 +20,7 @@ export function filesPlugin<Item>(options: AnyOptions<Item>): Plugin<Item> {
       "An incremental crawl with files cannot stop at --max-items (maxItems), as it would lose the changes that wait for their files. Limit its pages instead.",
     );
   const { match: _, ...rest } = settings;
-  return files({ keepExisting: Boolean(incremental), resumable: stateDir !== undefined && !incremental, ...rest });
+  return files({ incremental, resumable: stateDir !== undefined && !incremental, ...rest });
 }
 
 const NO_FOLDER: Extension = {
