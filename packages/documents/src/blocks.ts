@@ -1,4 +1,5 @@
-import MarkdownIt from "markdown-it";
+import type MarkdownIt from "markdown-it";
+import lazy from "#lazy";
 
 type Token = ReturnType<MarkdownIt["parse"]>[number];
 
@@ -26,8 +27,13 @@ const KINDS: Readonly<Record<string, Kind>> = {
   hr: "rule",
 };
 
-// With no rule for them, link definitions are paragraphs, so every line belongs to a block.
-const parser = new MarkdownIt({ html: true }).disable("reference");
+let loaded: MarkdownIt | undefined;
+
+function parser(): MarkdownIt {
+  // With no rule for them, link definitions are paragraphs, so every line belongs to a block.
+  loaded ??= new (lazy.markdownIt())({ html: true }).disable("reference");
+  return loaded;
+}
 
 /** Takes the parser's tokens, and keeps only those that `blocksOf` reads: a large sheet has millions of others. */
 class FewTokens extends Array<Token> {
@@ -43,7 +49,7 @@ class FewTokens extends Array<Token> {
 /** The top-level blocks of Markdown whose lines end in `\n`. */
 export function blocksOf(markdown: string): Block[] {
   const tokens = new FewTokens();
-  parser.block.parse(markdown, parser, {}, tokens);
+  parser().block.parse(markdown, parser(), {}, tokens);
   const lines = markdown.split("\n");
   const blocks: Block[] = [];
   let headings = 0;
@@ -65,7 +71,7 @@ export function blocksOf(markdown: string): Block[] {
 
 /** The words of inline Markdown, without its markup. */
 export function wordsOf(inline: string): string {
-  const words = (parser.parseInline(inline, {})[0]?.children ?? []).map(({ type, content }) => {
+  const words = (parser().parseInline(inline, {})[0]?.children ?? []).map(({ type, content }) => {
     if (type.endsWith("break")) return " ";
     return type === "text" || type === "code_inline" ? content : "";
   });

@@ -1,0 +1,3 @@
+/** It is `permanent` if the same request would fail the same way tomorrow. A crawl then takes it for no outage. */
+export const documentError = (code: string, message: string, permanent = true): Error =>
+  Object.assign(new Error(message), { code, permanent });
