@@ -15,6 +15,7 @@ import { guardFlags, indexFlags } from "./flags/guards.ts";
 import { itemFlags, markupFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
 import { loginFlags } from "./flags/login.ts";
+import { nightFlags } from "./flags/nights.ts";
 import { pluginFlags, saveFlags } from "./flags/plugins.ts";
 import { renderFlags } from "./flags/render.ts";
 import { runFlags } from "./flags/run.ts";
@@ -60,13 +61,13 @@ export function createProgram(): Command {
   add(
     "site [url...]",
     "crawl a site from its sitemaps and links (the default)",
-    [itemFlags, scopeFlags, sitemapFlags, fileFlags, ...crawling, saveFlags],
+    [itemFlags, scopeFlags, sitemapFlags, fileFlags, ...crawling, nightFlags, saveFlags],
     async () => (await import("./commands/site.ts")).site,
   );
   add(
     "run <spider>",
     "run a file's default-exported spider, or a job that --save-job wrote",
-    [runFlags, itemFlags, fileFlags, ...crawling],
+    [runFlags, itemFlags, fileFlags, ...crawling, nightFlags],
     async () => (await import("./commands/run.ts")).run,
   );
   add(

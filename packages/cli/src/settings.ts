@@ -5,7 +5,9 @@ import { fileOptions } from "./flags/files.ts";
 import type { CrawlFlags, LimitFlags, OutputFlags, PaceFlags, RequestFlags, StateFlags } from "./flags/groups.ts";
 import { duplicateOptions } from "./flags/guards.ts";
 import { loginOptions } from "./flags/login.ts";
+import { type NightFlags, nightOptions } from "./flags/nights.ts";
 import { renderOptions } from "./flags/render.ts";
+import { over } from "./flags/values.ts";
 import { usageError } from "./usage-error.ts";
 
 // Flags as the library's options. A flag that was not given is `undefined`, which leaves a spider's own setting alone.
@@ -44,23 +46,14 @@ const limitOptions = (flags: LimitFlags): SpiderOptions<unknown> => ({
   maxOutageMs: flags.maxOutage,
 });
 
-function stateOptions(flags: StateFlags, own: SpiderOptions<unknown>): SpiderOptions<unknown> {
-  const wanted = own.incremental || flags.incremental;
-  if (!wanted && flags.maxAge !== undefined) throw usageError("--max-age has no effect without --incremental.");
+function stateOptions(flags: StateFlags & NightFlags, own: SpiderOptions<unknown>): SpiderOptions<unknown> {
   const { redis: url, job } = flags;
   if ((url === undefined) !== (job === undefined)) throw usageError("--redis and --job go together.");
   return {
     redis: url === undefined || job === undefined ? undefined : { url, job },
     stateDir: flags.state,
-    incremental: wanted && (over(wanted, { maxAgeMs: flags.maxAge }) ?? true),
+    ...nightOptions(flags, own),
   };
-}
-
-/** Settings from flags, over a spider's own. It is `undefined` if there are none of either. */
-function over<Settings extends object>(own: Settings | boolean | undefined, flags: Settings): Settings | undefined {
-  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
-  const all = [...Object.entries(typeof own === "object" ? own : {}), ...given];
-  return all.length > 0 ? (Object.fromEntries(all) as Settings) : undefined;
 }
 
 const outputOptions = (flags: OutputFlags, own: SpiderOptions<unknown>): SpiderOptions<unknown> => ({

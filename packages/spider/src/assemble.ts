@@ -41,6 +41,9 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
   const sites = (options.discoverSitemaps && startUrls?.map(urlOf)) || [];
   const own = options.plugins?.flat() ?? [];
   const state = await statePlugins({ ...options, startUrls });
+  const rate =
+    options.maxFailureRate !== undefined && failureRate(options.maxFailureRate, Boolean(options.incremental));
+  const withholds = [...state, ...(rate ? [rate] : [])].some(({ withhold }) => withhold);
   const outputs = outputPlugins(options, [...own, ...state], filesFolderOf(options));
   const builtIn = [
     requestCheck(rules, () => plugins.flatMap(({ requestOptions = [] }) => requestOptions)),
@@ -72,8 +75,8 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     duplicatePlugins<Item>(options, rules),
     fileLinks(options),
     rules.length > 0 && linkRules({ rules }),
-    lifecycle(options),
-    options.maxFailureRate !== undefined && failureRate(options.maxFailureRate, Boolean(options.incremental)),
+    lifecycle(options, withholds),
+    rate,
     outputs.first as Plugin<Item>[],
     OWN,
     state,

@@ -1,3 +1,6 @@
+export { checks } from "./checks/checks.ts";
+export type { Check, CheckOptions } from "./checks/verdict.ts";
 export type { Change } from "./incremental/changes.ts";
-export { type IncrementalOptions, incremental } from "./incremental/incremental.ts";
+export { incremental } from "./incremental/incremental.ts";
+export type { IncrementalOptions } from "./incremental/options.ts";
 export { type StoreOptions, store } from "./store.ts";

@@ -1,20 +1,30 @@
 import type { Extension } from "@crawl/core";
-import { type IsOver, LevelTables } from "./tables.ts";
 
 export interface StoreOptions {
   /** Whether a crawl that stopped at a limit is kept, to go on under a higher one. Default: true. */
   resumeAfterLimit?: boolean;
+  /** Goes on with a run that was held in the last 24 hours, if its `job` was the same. Default: a held run is undone. */
+  resumeHeld?: boolean;
+  /** Any text that stands for what the crawl does. Default: `""`. */
+  job?: string;
 }
 
 /**
  * Keeps the crawl in a folder, so that running it again resumes it after any stop, `kill -9` included. After a
- * completed crawl, the next starts afresh.
+ * completed crawl, the next starts afresh. A run that a `judge` hook refuses leaves the lasting storage as it found it.
  *
  * ```ts
  * engine.use(store("state/shop"));
  * ```
  */
-export function store(dir: string, { resumeAfterLimit = true }: StoreOptions = {}): Extension {
-  const isOver: IsOver = ({ over, atLimit = false }) => over || (atLimit && !resumeAfterLimit);
-  return { name: "store", frontier: async ({ onTables }) => onTables(await LevelTables.open(dir, isOver)) };
+export function store(dir: string, options: StoreOptions = {}): Extension {
+  const { resumeAfterLimit = true, resumeHeld = false, job = "" } = options;
+  return {
+    name: "store",
+    async frontier({ onTables }) {
+      // Loaded here, since `checks` is also used with no state.
+      const { LevelTables } = await import("./level/tables.ts");
+      return onTables(await LevelTables.open(dir, { resumeAfterLimit, resumeHeld, job }));
+    },
+  };
 }

@@ -42,7 +42,7 @@ async function runSpider(
   const isOwn = !("kind" in given);
   const spider = isOwn ? defineSpider(given.options) : given;
   const { name = basename(file), maxFailureRate = 0.5 } = spider.options;
-  const { incremental } = crawlOptions(flags, spider.options);
+  const { incremental, checks = spider.options.checks ?? true } = crawlOptions(flags, spider.options);
   const settings = typeof incremental === "object" ? incremental : {};
   // Any edit of the file may change its items.
   const source = readFileSync(file, "utf8") + (flags.arg ? JSON.stringify(Object.entries(args).sort()) : "");
@@ -58,6 +58,7 @@ async function runSpider(
   const options = {
     maxFailureRate: flags.maxFailureRate ?? maxFailureRate,
     incremental: incremental && { ...settings, recipe: source + (settings.recipe ?? "") },
+    checks: checks && { job: source, ...(checks !== true && checks) },
     plugins,
   };
   // A run that is refused never gets as far as ending the threads.

@@ -3,6 +3,7 @@ import type { FileFlags } from "./files.ts";
 import type { GuardFlags, IndexFlags } from "./guards.ts";
 import type { MarkupFlags } from "./items.ts";
 import type { LoginFlags } from "./login.ts";
+import type { NightFlags } from "./nights.ts";
 import type { PluginFlags } from "./plugins.ts";
 import type { RenderFlags } from "./render.ts";
 import { atLeast, duration, fraction, header, many, pattern, size, text } from "./values.ts";
@@ -188,6 +189,7 @@ export type CrawlFlags = GuardFlags &
   FileFlags &
   LoginFlags &
   MarkupFlags &
+  NightFlags &
   PluginFlags &
   RenderFlags &
   StateFlags &

@@ -71,3 +71,13 @@ function field(value: string): NamedField {
     ? [name, { selector, all: Boolean(all) }]
     : refuse("Write it as NAME=SELECTOR or NAME[]=SELECTOR.");
 }
+
+/** Settings from flags, over a spider's own. It is `undefined` if there are none of either. */
+export function over<Settings extends object>(
+  own: Settings | boolean | undefined,
+  flags: Settings,
+): Settings | undefined {
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
+  const all = [...Object.entries(typeof own === "object" ? own : {}), ...given];
+  return all.length > 0 ? (Object.fromEntries(all) as Settings) : undefined;
+}

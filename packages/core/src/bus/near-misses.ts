@@ -27,6 +27,7 @@ const HOOKS = {
   provides: "object",
   pagesOnly: "boolean",
   withhold: "boolean",
+  copyItems: "boolean",
   stage: "string",
 } satisfies Record<keyof Hooks | keyof Pick<Plugin, "setup" | "frontier">, string>;
 const EVENTS: readonly (keyof Events)[] = [

@@ -162,6 +162,8 @@ export interface Hooks<Item = unknown> {
    * them only then, and a pause publishes nothing.
    */
   withhold?: boolean;
+  /** Copies the items to the crawl's state, so that a run which a `judge` hook held can be published with no new crawl. */
+  copyItems?: boolean;
   /** In order, when a run completes or meets a limit, before anything is published. The first `failure` stands. */
   judge?: (result: Result, context: Context) => Awaitable<Verdict | Nothing>;
   /** In order, in every run, after the set-up. No queued request starts until it is done; an error fails the run. */

@@ -2,7 +2,7 @@ import type { Frontier } from "../contract/frontier.ts";
 import type { Counters } from "./counters.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Outputs } from "./outputs.ts";
-import { withheld } from "./withheld.ts";
+import { storedItems } from "./withheld.ts";
 
 /** A durable commit syncs files, so it takes more requests at a time; a kill repeats one interval of work. */
 const DURABLE = { intervalMs: 250, groupSize: 2000 };
@@ -92,7 +92,8 @@ export class Committer<Item> {
     const writes = ledger.take();
     const counts = counters.take(!frontier.sharedId);
     onRoom();
-    if (items.length > 0 && outputs.keepsWaiting) writes.push(withheld(items, this.#parts.onReject));
+    if (items.length > 0 && (outputs.keepsWaiting || (outputs.copiesItems && frontier.durable)))
+      writes.push(storedItems(items, outputs.keepsWaiting, this.#parts.onReject));
     if (items.length > 0) await outputs.write(items, outputs.keepsWaiting ? false : undefined);
     if (items.length > 0 && frontier.durable) {
       const positions = await outputs.sync();

@@ -29,9 +29,9 @@ export async function execute<Item>(
   const finished = await step(async () => {
     setup = new Setup(await foundationOn(frontier, control), plugins, listed);
     parts = await setup.run();
-    await start(parts, setup.added, listed);
+    const mayFetch = await start(parts, setup.added, listed);
     parts.committer.start();
-    if (!frontier.over) await loop(parts, stream);
+    if (mayFetch) await loop(parts, stream);
     await parts.committer.stop();
     over = control.ending === undefined;
     const ended = await finish(parts);

@@ -1,4 +1,5 @@
 import type { Result, Verdict } from "../contract/result.ts";
+import { noteVerdict } from "./held.ts";
 import type { Parts } from "./parts.ts";
 import { isWorthPublishing, resultOf } from "./result.ts";
 import { releaseWithheld } from "./withheld.ts";
@@ -25,14 +26,17 @@ export async function finish<Item>(parts: Parts<Item>): Promise<{ result: Result
     result = resultOf(wasWritten ? ending : control.ending, stats, bus.skipReasons);
   }
   const { failure, reason = "held", salvage = false } = verdict;
+  const refused = Boolean(failure) && !salvage;
+  if (refused) await noteVerdict(frontier, result, true);
   if (failure) result = { ...result, completed: false, reason, failure };
   const mayPublish = isWorthPublishing(result) && !(result.paused && outputs.withholds);
   if (!control.hasThrown && mayPublish) await outputs.publish(result);
   if (!control.hasThrown && failure && salvage) await outputs.salvage(result);
   if (!control.hasThrown) await bus.afterCrawl(result);
   if (!control.hasThrown && !frontier.over) await committer.commit();
+  if (!control.hasThrown && mayPublish && result.atLimit) await noteVerdict(frontier, result, false);
   if (!control.hasThrown) bus.emit("close", result);
-  return { result, refused: Boolean(failure) && !salvage };
+  return { result, refused };
 }
 
 /** Writes the `conclude` hooks' items after the exporters' last stored positions, where a resumed crawl discards them. */

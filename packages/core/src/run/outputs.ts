@@ -13,12 +13,14 @@ const showsAtOnce = <Item>({ publish, sync }: Exporter<Item>): boolean => !publi
 export class Outputs<Item> {
   /** Whether a plugin keeps the items out of sight until the run is judged. */
   readonly withholds: boolean;
+  readonly copiesItems: boolean;
   readonly #all: [name: string, exporter: Exporter<Item>][];
   readonly #opened: [name: string, exporter: Exporter<Item>][] = [];
   readonly #quietCloses = new WeakSet<object>();
 
   constructor(members: readonly Member<Item>[]) {
     this.withholds = members.some(({ hooks }) => hooks.withhold);
+    this.copiesItems = members.some(({ hooks }) => hooks.copyItems);
     this.#all = members.flatMap(({ name, hooks: { exporter } }) => (exporter ? [[name, exporter] as const] : []));
   }
 

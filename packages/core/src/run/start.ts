@@ -1,5 +1,5 @@
 import type { Bus } from "../bus/bus.ts";
-import type { Frontier, FrontierSetup } from "../contract/frontier.ts";
+import type { Frontier, FrontierSetup, Write } from "../contract/frontier.ts";
 import type { Plugin } from "../contract/plugin.ts";
 import { LocalFrontier } from "../frontier/local.ts";
 import { memoryTables } from "../frontier/memory-tables.ts";
@@ -7,10 +7,12 @@ import { countsAsPage } from "../roles.ts";
 import { Batch } from "./admission.ts";
 import { POSITIONS } from "./committer.ts";
 import type { Control } from "./control.ts";
+import { HELD, readHeld } from "./held.ts";
 import { checkIdentity, digestOf, type Identity } from "./identity.ts";
 import { Ledger } from "./ledger.ts";
 import type { Foundation, Parts } from "./parts.ts";
 import type { Seed } from "./seeds.ts";
+import { writeAgain } from "./withheld.ts";
 
 const IDENTITY = "identity";
 
@@ -38,13 +40,13 @@ export async function foundationOn(frontier: Frontier, control: Control): Promis
   return { control, frontier, resumed, ledger: new Ledger(frontier, (error) => control.fail(error)) };
 }
 
-/** Takes a run from the end of its set-up to its first lease. */
+/** Takes a run from the end of its set-up to its first lease. Tells whether anything may be left to fetch. */
 export async function start<Item>(
   parts: Parts<Item>,
   added: readonly Seed[],
   startUrls: readonly Seed[],
-): Promise<void> {
-  const { bus, control, frontier, ledger, outputs, resumed } = parts;
+): Promise<boolean> {
+  const { bus, control, frontier, outputs, resumed } = parts;
   const batch = new Batch(parts, undefined, "seeds");
   const olderIds: string[] = [];
   const admit = ({ init, restore }: Seed, defaults = {}): void => {
@@ -59,19 +61,36 @@ export async function start<Item>(
     example: batch.requests.at(-1)?.url ?? "none",
     outputs: frontier.sharedId ? [] : outputs.positioned,
   };
-  if (resumed)
-    checkIdentity(JSON.parse((await frontier.read("crawl", IDENTITY)) as string), identity, digestOf(olderIds));
+  const held = resumed ? await readHeld(frontier) : undefined;
+  if (resumed) {
+    const stored: Identity = JSON.parse((await frontier.read("crawl", IDENTITY)) as string);
+    checkIdentity(held?.lacksOutputs ? { ...stored, outputs: identity.outputs } : stored, identity, digestOf(olderIds));
+  }
 
-  const positions = JSON.parse((await frontier.read("crawl", POSITIONS)) ?? "{}");
+  const positions = held?.lacksOutputs ? {} : JSON.parse((await frontier.read("crawl", POSITIONS)) ?? "{}");
   await outputs.open(positions, frontier.sharedId, (message) => {
     control.counters.add("rejected");
     control.logger.warn(message);
   });
   bus.emit("start", { resumed, seeds: identity.seeds });
-  if (frontier.over) return;
+  if (frontier.over) return false;
   await bus.beforeCrawl().catch((error: unknown) => control.halted || Promise.reject(error));
-  if (resumed || control.halted) return;
+  if (control.halted) return true;
+  if (held?.lacksOutputs) {
+    await writeAgain(frontier, outputs);
+    await save(parts, { [IDENTITY]: identity, [POSITIONS]: await outputs.sync(), [HELD]: { limit: held.limit } });
+  }
+  if (held?.limit) control.end({ reason: held.limit, now: true, atLimit: true });
+  if (resumed) return !held;
   await batch.flush();
-  const writes = [{ shelf: "crawl", key: IDENTITY, value: JSON.stringify(identity) } as const, ...ledger.take()];
-  await frontier.commit({ finished: [], writes, counts: new Map() });
+  await save(parts, { [IDENTITY]: identity });
+  return true;
+}
+
+/** Commits the engine's own entries, together with what the plugins have written so far. */
+function save({ frontier, ledger }: Foundation, entries: Record<string, unknown>): Promise<void> {
+  const own = Object.entries(entries).map(
+    ([key, value]): Write => ({ shelf: "crawl", key, value: JSON.stringify(value) }),
+  );
+  return frontier.commit({ finished: [], writes: [...own, ...ledger.take()], counts: new Map() });
 }

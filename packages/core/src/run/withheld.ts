@@ -1,9 +1,11 @@
 import type { Frontier, Write } from "../contract/frontier.ts";
 import type { Outputs } from "./outputs.ts";
 
-// Items wait in the crawl's state for exporters that would show them at once, until the run has been judged.
+// Items are kept in the crawl's state for two reasons. `withheld` ones wait for the verdict, on their way to exporters
+// that would show them at once. A `copy` is there in case the run is held, and published later.
 
-const PREFIX = "withheld ";
+const WITHHELD = "withheld ";
+const COPY = "copy ";
 let lastStamp = 0;
 
 /** An item that JSON cannot hold is reported and left out. */
@@ -17,17 +19,24 @@ function jsonOf(item: unknown, onReject: (error: unknown) => void): string[] {
 }
 
 /** The write that stores a commit's items. The keys sort by time, within a run and across runs. */
-export function withheld(items: readonly unknown[], onReject: (error: unknown) => void): Write {
+export function storedItems(items: readonly unknown[], isWithheld: boolean, onReject: (error: unknown) => void): Write {
   lastStamp = Math.max(lastStamp + 1, Date.now() * 1000);
-  const json = items.flatMap((item) => jsonOf(item, onReject)).join(",");
-  return { shelf: "crawl", key: PREFIX + lastStamp, value: `[${json}]` };
+  // The exporters report a bad item themselves, unless it is withheld from them.
+  const json = items.flatMap((item) => jsonOf(item, isWithheld ? onReject : () => {})).join(",");
+  return { shelf: "crawl", key: (isWithheld ? WITHHELD : COPY) + lastStamp, value: `[${json}]` };
 }
 
 /** Gives the stored items to the exporters that waited. A kill repeats no more than one commit's. */
 export async function releaseWithheld<Item>(frontier: Frontier, outputs: Outputs<Item>): Promise<void> {
   if (frontier.sharedId && !outputs.withholds) return;
-  for await (const [key, json] of frontier.scan("crawl", PREFIX)) {
+  for await (const [key, json] of frontier.scan("crawl", WITHHELD)) {
     await outputs.write(JSON.parse(json), true);
     await frontier.commit({ finished: [], writes: [{ shelf: "crawl", key, value: undefined }], counts: new Map() });
   }
+}
+
+/** Brings newly opened exporters to where those of a held run were. Withheld items still wait for the verdict. */
+export async function writeAgain<Item>(frontier: Frontier, outputs: Outputs<Item>): Promise<void> {
+  for await (const [, json] of frontier.scan("crawl", COPY)) await outputs.write(JSON.parse(json));
+  for await (const [, json] of frontier.scan("crawl", WITHHELD)) await outputs.write(JSON.parse(json), false);
 }

@@ -15,8 +15,8 @@ export interface SourceOptions {
 }
 
 /**
- * What `defineSite` takes: its own options, beside every option of a spider. Two of those have other defaults here:
- * `guards` is on, and `maxFailureRate` is 0.5.
+ * What `defineSite` takes: its own options, beside every option of a spider. Three of those have other defaults here:
+ * `guards` and `checks` are on, and `maxFailureRate` is 0.5.
  */
 export interface SiteOptions<Item = unknown> extends SourceOptions, ItemOptions, AnySpiderOptions<Item> {
   /** Only fetched pages whose URL matches give items. The links of all are followed. Default: every page. */

@@ -2,9 +2,9 @@ import { type Extension, provided } from "@crawl/core";
 import { fileFields as downloadFields } from "@crawl/files";
 import { optionError } from "../errors.ts";
 import type { AnySpiderOptions, Plan } from "../job.ts";
-import { keysOf } from "../read/item.ts";
 import { fileFields } from "../read/reader.ts";
-import { type ItemSpec, readsJsonBody, splitItemOptions } from "../read/spec.ts";
+import { readsJsonBody, splitItemOptions } from "../read/spec.ts";
+import { nightOptions } from "./nights.ts";
 import type { SiteOptions } from "./options.ts";
 import { pageItems } from "./page-items.ts";
 import { sourcesOf } from "./sources.ts";
@@ -30,20 +30,6 @@ function checkFiles({ files, plugins = [], handlers }: AnySpiderOptions, [name]:
     throw optionError("--files needs something to save: a --field that ends in ::file, or --download REGEXP.");
 }
 
-function incrementalOf({ incremental, outputOptions }: AnySpiderOptions, spec: ItemSpec): AnySpiderOptions {
-  if (!incremental) return {};
-  const given = incremental === true ? {} : incremental;
-  return {
-    // A field named "depth" is content like any other.
-    incremental: {
-      ...given,
-      ignoreKeys: given.ignoreKeys ?? (spec.extract || spec.field || spec.each ? [] : undefined),
-    },
-    // A run with no changes, or only gone pages, has too few keys for the queries that read other runs' tables.
-    outputOptions: { columns: [...new Set([...keysOf(spec), "change"])], ...outputOptions },
-  };
-}
-
 /** Turns a site's options into a spider's. */
 export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
   const markdown = options.markdown ?? ([options.output].flat().some(isFolder) || undefined);
@@ -61,7 +47,7 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
     maxFailureRate: 0.5,
     ...own,
     ...sources,
-    ...incrementalOf(own, spec),
+    ...nightOptions(own, spec),
     rules: [...rules, { handler: "parse", follow: from !== "sitemap" }],
     handlers: { parse, ...own.handlers },
     plugins: [

@@ -20,7 +20,9 @@ function withSince(
   if (since === undefined) return filter;
   const earliest = typeof since === "string" ? parseDate(since) : since.toJSON();
   if (!earliest) throw optionError(`--since: "${since}" is not a date. Write it as 2025-06-30 or 2025-06-30T12:00Z.`);
-  return (entry) => (entry.lastmod ?? earliest) >= earliest && (filter?.(entry) ?? true);
+  const isWanted: typeof filter = (entry) => (entry.lastmod ?? earliest) >= earliest && (filter?.(entry) ?? true);
+  // The checks compare a run only with one of the same scope, which they know by its options' JSON.
+  return Object.assign(isWanted, { toJSON: () => [earliest, filter] });
 }
 
 /** Turns a site's addresses into a spider's start URLs and sitemaps, added to those that it was given itself. */

@@ -14,7 +14,6 @@ import type { FilesOptions } from "@crawl/files";
 import type { HttpOptions } from "@crawl/http";
 import type { LinkRule } from "@crawl/link-extractor/plugin";
 import type { SitemapEntry } from "@crawl/sitemap";
-import type { IncrementalOptions } from "@crawl/store";
 import type { Login } from "../login/options.ts";
 import type { OutputOptions } from "../outputs/outputs.ts";
 import type { SpiderPage } from "../page.ts";
@@ -22,6 +21,7 @@ import type { DuplicateOptions } from "../plugins/duplicates.ts";
 import type { Lifecycle } from "../plugins/lifecycle.ts";
 import type { ReadingOptions } from "../plugins/reading.ts";
 import type { Schema } from "../plugins/schema.ts";
+import type { StateOptions } from "../plugins/state.ts";
 import type { RenderOptions } from "./render-options.ts";
 import type { StartUrlSource } from "./start-urls.ts";
 
@@ -37,6 +37,7 @@ export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Tar
     LimitOptions,
     HttpOptions,
     OutputOptions,
+    StateOptions,
     Lifecycle<Item> {
   /** Shown in the summary. */
   name?: string;
@@ -84,10 +85,6 @@ export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Tar
   files?: string | (Omit<FilesOptions, "resumable" | "incremental"> & { match?: Match });
   /** Signs in before any other request, and again if the session lapses. Default: none. */
   login?: Login;
-  /** A folder for the crawl's state. Starting again then resumes it, however it stopped. Default: memory only. */
-  stateDir?: string;
-  /** Emits only what is new, changed or gone since the last crawl in `stateDir`. Default: false. */
-  incremental?: boolean | IncrementalOptions;
   /** Shares the crawl with other workers, instead of keeping it in `stateDir`. It needs @crawl/redis. */
   redis?: { url: string; job: string };
   /** Renders pages in Chromium, which needs @crawl/browser. Default: only for rules and requests with `render`. */

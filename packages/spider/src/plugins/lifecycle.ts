@@ -12,10 +12,14 @@ export interface Lifecycle<Item> {
   onClose?: (result: Result) => unknown;
 }
 
-export function lifecycle<Item>({ onStart, onItem, onError, onClose }: Lifecycle<Item>): Plugin<Item> {
+/** If the run `withholds` its items until it is judged, so does `onItem` wait for them. */
+export function lifecycle<Item>(
+  { onStart, onItem, onError, onClose }: Lifecycle<Item>,
+  withholds: boolean,
+): Plugin<Item> {
   return {
     name: "lifecycle",
-    async setup({ resumed }) {
+    async setup({ resumed, logger }) {
       await onStart?.({ resumed });
       let closed: Result | undefined;
       const pending: Promise<unknown>[] = [];
@@ -26,12 +30,17 @@ export function lifecycle<Item>({ onStart, onItem, onError, onClose }: Lifecycle
         return call;
       };
       const settle = (): Promise<unknown> => Promise.allSettled(pending.splice(0));
+      const tell = (item: Item): Promise<unknown> =>
+        (async () => onItem?.(item))().catch((err: Error) =>
+          logger.warn(`onItem failed: ${err?.message ?? err}`, { err }),
+        );
+      const afterVerdict = { write: (items: Item[]) => Promise.all(items.map(tell)) };
       return {
         // As an exporter, a slow callback slows the crawl instead of filling memory.
-        exporter: onItem && { write: settle, publish: settle },
+        exporter: onItem && (withholds ? afterVerdict : { write: settle, publish: settle }),
         afterCrawl: settle,
         on: {
-          item: onItem && (({ item }) => track(onItem(item))),
+          item: onItem && !withholds ? ({ item }) => track(onItem(item)) : undefined,
           fail: (failure) => failure.counted && track(onError?.(failure)),
           close(result) {
             closed = result;

@@ -9,7 +9,9 @@ declare module "@crawl/core" {
 
 const REQUEST = [
   ..."url method headers body json form handler errorHandler priority key dedupe session handleStatuses".split(" "),
-  ..."bodyBase64 retries maxBytes truncate stream markupOnly meta follow depth from auxiliary resource sameAs".split(" "),
+  ..."bodyBase64 retries maxBytes truncate stream markupOnly meta follow depth from auxiliary resource sameAs".split(
+    " ",
+  ),
   ..."precedes after task seed widensScope id fragment retried redirects".split(" "),
 ];
 /** An extracted link may be followed as it is. */

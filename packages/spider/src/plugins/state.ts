@@ -1,21 +1,74 @@
 import { types } from "node:util";
-import type { Plugin } from "@crawl/core";
+import { type Plugin, provided } from "@crawl/core";
+import type { CheckOptions, IncrementalOptions } from "@crawl/store";
 import { optionError } from "../options/option-error.ts";
 import type { SpiderOptions } from "../options/options.ts";
+import { isFolder } from "../outputs/formats.ts";
 
-/** The plugins for `stateDir` and `incremental`. LevelDB is loaded only if they are asked for. */
-export async function statePlugins<Item>(options: SpiderOptions<Item>): Promise<Plugin<Item>[]> {
-  const { stateDir, incremental: wanted = false } = options;
-  if (stateDir === undefined) {
-    if (!wanted) return [];
-    throw optionError("An incremental crawl needs a folder to remember pages in: --state DIR, or stateDir.");
-  }
-  const { incremental, store } = await import("@crawl/store");
-  if (!wanted) return [store(stateDir)];
-  const { recipe = "", ...rest } = wanted === true ? {} : wanted;
-  // A nightly run that meets its limit is over: the next must look at the site anew.
-  return [store(stateDir, { resumeAfterLimit: false }), incremental({ ...rest, recipe: recipeOf(options) + recipe })];
+/** What a spider remembers between runs, and how it judges one by the last. */
+export interface StateOptions {
+  /** A folder for the crawl's state. Starting again then resumes it, however it stopped. Default: memory only. */
+  stateDir?: string;
+  /** Emits only what is new, changed or gone since the last crawl in `stateDir`. Default: false. */
+  incremental?: boolean | Omit<IncrementalOptions, "checks">;
+  /** With `incremental`: a file for the whole current table, in any format, beside the changes. Default: none. */
+  snapshot?: string;
+  /** Holds a run that looks broken: it publishes nothing, and its `reason` is `"held"`. Default: false. */
+  checks?: boolean | CheckOptions;
+  /** Passes this run whatever the checks say. One that was just held is published with no new crawl. Default: false. */
+  accept?: boolean;
 }
+
+function checkPairs<Item>({ stateDir, incremental, snapshot, checks, redis, output = [] }: SpiderOptions<Item>): void {
+  const { minItems, require, maxGone } = typeof checks === "object" ? checks : ({} as CheckOptions);
+  if (incremental && stateDir === undefined)
+    throw optionError("An incremental crawl needs a folder to remember pages in: --state DIR, or stateDir.");
+  if (snapshot !== undefined && !incremental)
+    throw optionError("--snapshot goes with --incremental. Any other crawl's output is the whole table already.");
+  if (redis && (minItems ?? require ?? maxGone) !== undefined)
+    throw optionError(
+      "--min-items, --require and --max-gone cannot be used with --redis: each worker sees only its own items.",
+    );
+  if (maxGone !== undefined && stateDir === undefined)
+    throw optionError("--max-gone compares a run with the last, so it needs --state DIR, or stateDir.");
+  const folder = [output].flat().find((name) => typeof name === "string" && isFolder(name));
+  if (folder && typeof incremental === "object" && [incremental.key ?? []].flat().length > 0)
+    throw optionError(
+      `${folder} has a file for each page, so it cannot be kept current by --key. Leave out one of them.`,
+    );
+}
+
+/** The plugins for `stateDir`, `incremental` and `checks`. They are loaded only if they have something to do. */
+export async function statePlugins<Item>(options: SpiderOptions<Item>): Promise<Plugin<Item>[]> {
+  checkPairs(options);
+  const { stateDir, incremental: wanted, snapshot, accept = false, redis, plugins = [] } = options;
+  const given = typeof options.checks === "object" ? options.checks : {};
+  const worksAlone =
+    (given.minItems ?? given.require ?? Object.keys(provided(plugins.flat(), "checks"))[0]) !== undefined;
+  if (stateDir === undefined && !(options.checks && worksAlone && !redis)) return [];
+  const { checks, incremental, store } = await import("@crawl/store");
+  const { recipe: own = "", ...rest } = typeof wanted === "object" ? wanted : {};
+  const recipe = recipeOf(options) + own;
+  const { maxDepth, maxPages, maxItems, maxTimeMs, sitemapFilter, sitemapFollow, startUrls, sitemapUrls } = options;
+  // An incremental crawl's table is whole under any of these limits.
+  const limits = wanted ? [] : [maxPages, maxItems, maxTimeMs];
+  const job = textOf([recipe, given.job, Boolean(wanted), rest.key, maxDepth, sitemapFilter, sitemapFollow, limits]);
+  // A run with the checks off is still recorded, since the next checked one is compared with it.
+  const verdict = { ...given, job, accept: accept || !options.checks };
+  if (stateDir === undefined) return [checks(verdict)];
+  const held = { resumeHeld: accept, job: textOf([job, startUrls, sitemapUrls, rest.ignoreFields]) };
+  if (!wanted) return [store(stateDir, held), ...(options.checks === undefined ? [] : [checks<Item>(verdict)])];
+  return [
+    // A nightly run that meets its limit is over: the next must look at the site anew.
+    store(stateDir, { ...held, resumeAfterLimit: false }),
+    incremental({ ...rest, snapshot: snapshot ?? rest.snapshot, recipe, checks: verdict }),
+  ];
+}
+
+const textOf = (parts: unknown[]): string =>
+  JSON.stringify(parts, (_, value: unknown) =>
+    typeof value === "function" || types.isRegExp(value) ? String(value) : value,
+  );
 
 /** What can be seen of how a spider makes items and links. */
 function recipeOf<Item>({
@@ -31,12 +84,10 @@ function recipeOf<Item>({
   skipNoindex,
   writeSitemap,
   files,
+  plugins = [],
 }: SpiderOptions<Item>): string {
   const parts: unknown[] = [handlers, rules, allow, deny, allowDomains, obeyRobots, render];
   if (typeof files === "object" && files.match) parts.push({ files: files.match });
-  // Only when set, so that a spider without them keeps the recipe that it is remembered by.
-  const choices = [guards, canonicalOnly, skipNoindex, Boolean(writeSitemap)];
-  return JSON.stringify(choices.some(Boolean) ? [...parts, choices] : parts, (_, value: unknown) =>
-    typeof value === "function" || types.isRegExp(value) ? String(value) : value,
-  );
+  const transforms = plugins.flat().flatMap(({ transform }) => transform ?? []);
+  return textOf([...parts, guards, canonicalOnly, skipNoindex, Boolean(writeSitemap), transforms]);
 }

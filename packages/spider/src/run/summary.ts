@@ -13,6 +13,7 @@ function breakdown(label: string, counts: Record<string, number>): string[] {
 function verdict({ completed, paused, reason, failure }: Result): string {
   if (completed) return reason === "max-depth" ? "Completed to max-depth" : "Completed";
   if (paused) return "Paused";
+  if (reason === "held") return "Held";
   if (failure) return reason === "no-pages" ? "Failed" : `Failed (${reason})`;
   return reason === "no-pages" ? "Failed, as no page could be fetched" : `Stopped at ${reason}`;
 }
@@ -24,7 +25,7 @@ function howToGoOn({ paused, completed, reason }: Result, resumable: boolean): s
         ? "Run the same command to resume."
         : "To make a crawl resumable, give it a state folder: --state DIR, or stateDir.",
     ];
-  if (completed || !resumable || reason === "no-pages") return [];
+  if (completed || !resumable || ["no-pages", "held", "max-failure-rate"].includes(reason)) return [];
   const isQuota = reason === "max-pages" || reason === "max-items";
   return [
     `${isQuota ? "Raise the limit" : "Run the same command"} to go on. To start afresh, take another state folder or job name.`,
@@ -37,9 +38,11 @@ export function summaryOf(
   { name, stateDir, incremental, redis }: Pick<SpiderOptions<unknown>, "name" | "stateDir" | "incremental" | "redis">,
 ): string[] {
   if (result.reason === "closed") return [];
+  if (result.reason === "already-finished" && !redis)
+    return ["The last run was stopped just after it had written its changes. They stand; the next run crawls again."];
   if (result.reason === "already-finished")
     return [`The job "${redis?.job ?? name}" has already finished. To crawl again, give a new job name.`];
-  const { items, pages, satisfied, failed, queued, elapsedSeconds, skipped, failures, dropped, rejected } =
+  const { items, pages, satisfied, failed, queued, elapsedSeconds, skipped, failures, dropped, rejected, changes } =
     result.stats;
   const facts = [
     `${count(items, "item")} from ${count(pages + satisfied, "page")} in ${elapsedSeconds.toFixed(1)} s`,
@@ -51,6 +54,13 @@ export function summaryOf(
   const headline = `${name ? `${name}: ` : ""}${verdict(result)}: ${facts.filter(Boolean).join(", ")}`;
   return [
     headline,
+    ...(changes
+      ? [
+          `Changes: ${Object.entries(changes)
+            .map(([kind, n]) => `${n.toLocaleString("en-US")} ${kind}`)
+            .join(", ")}`,
+        ]
+      : []),
     ...breakdown("Failed", failures),
     ...breakdown("Skipped", skipped),
     ...Object.entries(result.stats.counts ?? {}).map(

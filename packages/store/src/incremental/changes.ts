@@ -1,63 +1,74 @@
-import { createHash } from "node:crypto";
 import type { Page } from "@crawl/core";
+import { digest } from "../digest.ts";
+import { asRecord, type Fields } from "../record.ts";
 import type { Memory } from "./memory.ts";
 
-/** What an incremental crawl adds to each item. A gone page gives only `{ url, change }`. */
+/** What an incremental crawl adds to each item. With no key, a gone page gives only `{ url, change }`. */
 export type Change = "new" | "changed" | "gone";
 
-/** What a page gives in place of its items, and what is to be remembered of them. */
-export interface Comparison extends Pick<Memory, "url" | "hash" | "emptied"> {
-  items: unknown[];
+/** What a page has now. */
+export interface Reading extends Pick<Memory, "url" | "content"> {
+  /** Its items, under the URL that the user knows the page by. */
+  records: Fields[];
+  /** Those that JSON can hold, and those that it cannot. The exporters report the second kind. */
+  storable: Fields[];
+  unfit: Fields[];
+}
+
+/** What a page gives in place of its items. */
+export interface Comparison {
+  items: Fields[];
   /** How many of its items earlier runs gave, if these are the rest. */
   givenBefore?: number;
 }
 
-interface Terms {
-  ignoreKeys: readonly string[];
+function jsonOf(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
+}
+
+export function readingOf(page: Page, found: readonly unknown[], before: Memory | undefined): Reading {
+  const url = before?.hash !== undefined && page.request.key === undefined ? before.url : page.url;
+  const records = found
+    .map(asRecord)
+    .map((item) => (url !== page.url && item.url === page.url ? { ...item, url } : item));
+  const json = jsonOf(records);
+  const unfit = json === undefined ? records.filter((item) => jsonOf(item) === undefined) : [];
+  const storable = json === undefined ? records.filter((item) => jsonOf(item) !== undefined) : records;
+  const content = records.length > 0 ? digest(json ?? JSON.stringify(storable)) : undefined;
+  return { url, content, records, storable, unfit };
+}
+
+/** The same for items that differ only in the `ignored` keys. */
+export function hashOf(items: readonly Fields[], ignored: readonly string[]): string {
+  const blanks = Object.fromEntries(ignored.map((key) => [key, undefined]));
+  return digest(`[${items.map((item) => jsonOf(Object.assign({}, item, blanks)) ?? "null").join(",")}]`);
+}
+
+interface CompareOptions {
+  /** Whether the items differ from the remembered ones in a way that counts. */
+  hasChanged: boolean;
   /** An output lacks what was given before. */
   isLost: boolean;
   maxItems: number;
 }
 
-export const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 22);
-
-/** Items have no identity of their own, so a page that has changed gives all of them, to replace its earlier ones. */
-export function compare(page: Page, found: unknown[], before: Memory | undefined, terms: Terms): Comparison {
+/** With no key, items have no identity of their own. So a page that has changed gives all of them, to replace its earlier ones. */
+export function comparePage(
+  { url, records }: Reading,
+  before: Memory | undefined,
+  options: CompareOptions,
+): Comparison {
   const isKnown = before?.hash !== undefined;
-  const url = isKnown && page.request.key === undefined ? before.url : page.url;
-  if (found.length === 0) {
-    if (isKnown && isProvisional(page)) return { url, hash: before.hash, emptied: true, items: [] };
-    return { url, items: isKnown ? [{ url, change: "gone" }] : [] };
-  }
-  const records = found
-    .map(asRecord)
-    .map((item) => (url !== page.url && item.url === page.url ? { ...item, url } : item));
-  const hash = hashOf(records, terms.ignoreKeys);
-  const marked = (change: Change): object[] => records.map((item) => Object.assign({}, item, { change }));
-  if (hash !== before?.hash) return { url, hash, items: marked(isKnown ? "changed" : "new") };
+  if (records.length === 0) return { items: isKnown ? [{ url, change: "gone" }] : [] };
+  const marked = (change: Change): Fields[] => records.map((item) => Object.assign({}, item, { change }));
+  if (!isKnown || options.hasChanged) return { items: marked(isKnown ? "changed" : "new") };
   const { given } = before;
   // No run could give them all at once.
-  if (given !== undefined && records.length > terms.maxItems)
-    return { url, hash, items: marked("new").slice(given), givenBefore: given };
-  return { url, hash, items: given !== undefined ? marked("changed") : terms.isLost ? marked("new") : [] };
-}
-
-/** Whether it gives items depends on other pages, and it may be fetched again in this crawl for them. */
-export const isProvisional = (page: Page): boolean => (page as { provisional?: boolean }).provisional === true;
-
-const asRecord = (item: unknown): Record<string, unknown> =>
-  typeof item === "object" && item !== null ? (item as Record<string, unknown>) : { value: item };
-
-/** The same for items that differ only in the `ignored` keys. */
-function hashOf(items: readonly object[], ignored: readonly string[]): string {
-  const blanks = Object.fromEntries(ignored.map((key) => [key, undefined]));
-  const essences = items.map((item) => {
-    try {
-      return JSON.stringify(Object.assign({}, item, blanks));
-    } catch {
-      // The exporters report an item that is not JSON.
-      return "null";
-    }
-  });
-  return digest(`[${essences.join(",")}]`);
+  if (given !== undefined && records.length > options.maxItems)
+    return { items: marked("new").slice(given), givenBefore: given };
+  return { items: given !== undefined ? marked("changed") : options.isLost ? marked("new") : [] };
 }

@@ -1,4 +1,4 @@
-import type { Context, Events, Failure, Request, RequestInit } from "@crawl/core";
+import type { Context, Events, Failure, Request, RequestInit, Response } from "@crawl/core";
 
 /** What one crawl learnt of a page, under `met KEY` in its own storage. `missed` is linked or listed, but not seen. */
 export type Meeting = "seen" | "missed" | "gone";
@@ -9,11 +9,26 @@ export const GAP = "gap";
 /** Under it, in the lasting storage, the time when each document that lists pages was last read. */
 export const SOURCE = "source ";
 
+/** Under it, in the crawl's storage, the address that a page redirects to for good. */
+export const MOVED = "moved ";
+/** Under it, in the crawl's storage, the address of each page that was asked for and could not be read. */
+export const UNREAD = "unread ";
+/** Holds the reason why this crawl may have missed pages that its limits allow. */
+export const UNLISTED = "unlisted";
+
 /** What a failure says of a page, and of those behind it. */
 export interface Loss {
   meeting: Meeting;
   gap?: string;
 }
+
+export interface Unread {
+  url: string;
+  /** Whether the cause is of a kind that passes, such as a timeout. */
+  mayPass: boolean;
+}
+
+const isPermanent = (status: number): boolean => status === 301 || status === 308;
 
 export const lossOf = ({ url, response, permanent }: Failure): Loss => ({
   meeting: response?.status === 404 || response?.status === 410 ? "gone" : "missed",
@@ -36,15 +51,31 @@ export class Meetings {
     this.#context.storage.set(GAP, reason);
   }
 
+  /** A part of the site could not be discovered. */
+  unlisted(reason: string): void {
+    this.gap(reason);
+    this.#context.storage.set(UNLISTED, reason);
+  }
+
   fail(request: Request, { meeting, gap }: Loss): void {
     this.meet(request, meeting, request);
     if (gap) this.gap(gap);
+    if (meeting === "missed") this.#unread(request, gap !== undefined);
   }
 
-  /** A page that redirects is still listed or linked. If it has moved for good, its links are now its target's. */
+  /** Notes a permanent redirect. Its target may be out of scope, and so never be requested. */
+  response(request: Request, { status, headers: { location } }: Response): void {
+    const target = isPermanent(status) && location !== undefined && URL.parse(location, request.url);
+    if (target) this.#moved(request, target.href);
+  }
+
+  /** A page that redirects for now is still listed or linked, but its items and links were not seen. */
   requeue({ request, requeue: { url, redirects } }: Events["requeue"]): void {
-    const status = url === request.url ? undefined : redirects?.at(-1)?.status;
-    if (status && !request.auxiliary) this.meet(request, status === 301 || status === 308 ? "seen" : "missed");
+    const status = url === request.url || request.auxiliary ? undefined : redirects?.at(-1)?.status;
+    if (!status) return;
+    if (isPermanent(status)) return this.#moved(request, url);
+    this.meet(request, "missed");
+    this.#unread(request, false);
   }
 
   /** `url` is not the request's own if that redirects to it. */
@@ -58,5 +89,13 @@ export class Meetings {
   source({ url, read }: Events["source"]): void {
     if (read) this.#context.lasting.set(SOURCE + url, Date.now());
     this.meet({ url }, read ? "seen" : "missed");
+  }
+
+  #moved(request: Request, to: string): void {
+    this.#context.storage.set(MOVED + this.#context.keyOf(request), to);
+  }
+
+  #unread(request: Request, mayPass: boolean): void {
+    this.#context.storage.set(UNREAD + this.#context.keyOf(request), { url: request.url, mayPass } satisfies Unread);
   }
 }

@@ -1,4 +1,6 @@
 import type { Context, Request, RequestInit } from "@crawl/core";
+import type { PageSummary } from "../checks/summary.ts";
+import type { Fields } from "../record.ts";
 
 /** What is remembered of a page, under `page KEY` in the lasting storage. */
 export interface Memory {
@@ -19,9 +21,19 @@ export interface Memory {
   /** Digests of the crawl that saw it: its start URLs, and how it makes items. */
   seeds: string;
   recipe: string;
+  /** The page's items are stored under `items ID`. A page that format 2 or 1 remembers has no `id`, and no items. */
+  id?: string;
+  /** Of its stored items, with the fields that `hash` leaves out. */
+  content?: string;
+  summary?: PageSummary & { keyless?: number };
+  /** The summary from before the run that last checked it, if that run changed it. It is `null` if the page was new. */
+  previous?: PageSummary | null;
+  /** When it lost its items or links. Until `maxAgeMs` later, neither its lastmod nor its validators are trusted. */
+  doubtedAt?: number;
 }
 
 export const PAGE = "page ";
+const ITEMS = "items ";
 /** Holds the time when an output last lacked every page. */
 const ALL_LOST = "lost";
 
@@ -55,6 +67,25 @@ export class Memories {
 
   keep(request: Request, memory: Memory): void {
     this.#context.lasting.set(PAGE + this.#context.keyOf(request), memory, request);
+  }
+
+  async itemsOf(memory: Memory | undefined): Promise<Fields[]> {
+    return (memory?.content && (await this.#context.lasting.get<Fields[]>(ITEMS + memory.id))) || [];
+  }
+
+  keepItems({ id }: Memory, items: readonly Fields[], during?: Request): void {
+    if (items.length > 0) this.#context.lasting.set(ITEMS + id, items, during);
+    else this.#context.lasting.delete(ITEMS + id, during);
+  }
+
+  /** Every remembered page, with its key in the lasting storage. */
+  all(): AsyncIterable<[key: string, memory: Memory]> {
+    return this.#context.lasting.entries<Memory>(PAGE);
+  }
+
+  forget(key: string, memory: Memory): void {
+    this.#context.lasting.delete(key);
+    if (memory.content) this.keepItems(memory, []);
   }
 
   /** Has a page's items given again, or with no `url` those of all pages. */

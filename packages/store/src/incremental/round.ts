@@ -7,6 +7,8 @@ const ROUND = "round ";
 const TRIED = "tried ";
 /** In the crawl's storage. */
 const BEGAN = "began";
+const RUN_BEGAN = "run-began";
+const ENDED_FROM = "ended-from";
 const POSTPONED = "postponed ";
 const BATCH = 1000;
 
@@ -21,6 +23,8 @@ export class Round {
   readonly #context: Context;
   readonly #key: string;
   readonly #tried: string;
+  /** When this crawl began, which a resumed run keeps. */
+  runBegan = 0;
   /** When the round's earlier runs took place, if there were any. */
   #earlier: { from: number; to: number } | undefined;
 
@@ -33,7 +37,15 @@ export class Round {
   async load(): Promise<void> {
     const { storage, lasting } = this.#context;
     this.#earlier = await lasting.get(this.#key);
-    if (!(await storage.get(BEGAN))) storage.set(BEGAN, Date.now());
+    const began = await storage.get<number>(BEGAN);
+    if (!began) storage.set(BEGAN, Date.now());
+    this.runBegan = (await storage.get<number>(RUN_BEGAN)) ?? began ?? Date.now();
+    storage.set(RUN_BEGAN, this.runBegan);
+  }
+
+  /** When the round that this crawl got to the end of had begun. Every page has been checked since. */
+  async endedFrom(): Promise<number | undefined> {
+    return this.#context.storage.get<number>(ENDED_FROM);
   }
 
   hasChecked({ checkedAt }: Memory): boolean {
@@ -83,6 +95,7 @@ export class Round {
   /** Ends the round, and queues what was postponed. */
   async end(): Promise<void> {
     const { storage, lasting, add } = this.#context;
+    storage.set(ENDED_FROM, this.#earlier?.from ?? this.runBegan);
     this.#earlier = undefined;
     lasting.delete(this.#key);
     storage.set(BEGAN, Date.now());

@@ -2,27 +2,23 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tables } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
-import { checkFormat, stamp, stateError } from "./format.ts";
+import { checkFormat, stamp, stateError } from "../format.ts";
+import type { StoreOptions } from "../store.ts";
+import { beginRun, endRun, REFUSED } from "./ending.ts";
+import { keyIn, UNDO, under } from "./keys.ts";
 
-type End = Parameters<Tables["close"]>[0];
-/** Whether a crawl that ended so is cleared away. */
-export type IsOver = (end: End) => boolean;
 type Changes = Map<string, string | undefined>;
 
-// A key is `c TABLE KEY` if it ends with the crawl, and `l KEY` if it lasts.
-const keyIn = (table: string, key: string): string => (table === "lasting" ? `l ${key}` : `c ${table} ${key}`);
-const under = (prefix: string): { gte: string; lt: string } => ({ gte: prefix, lt: `${prefix}\u{10FFFF}` });
-/** Present while a finished crawl is being cleared away, which is not atomic. */
-const OVER = "over";
 /** Most links are to the same few pages, so this many seen keys are answered from memory. */
 const RECENT = 20_000;
 
 /** The frontier's tables in LevelDB. Puts gather in memory, and each flush is one atomic batch. */
 export class LevelTables implements Tables {
   readonly durable = true;
+  over = false;
   readonly #dir: string;
   readonly #db: ClassicLevel;
-  readonly #isOver: IsOver;
+  readonly #options: Required<StoreOptions>;
   /** What is not on disk yet, newest first. */
   readonly #layers: [Changes, ...Changes[]] = [new Map()];
   readonly #recent = new Map<string, string>();
@@ -30,13 +26,13 @@ export class LevelTables implements Tables {
   /** The stamp is raised only with the first write, so a crawl that is refused leaves the folder as it was. */
   #isOlder = false;
 
-  private constructor(dir: string, db: ClassicLevel, isOver: IsOver) {
+  private constructor(dir: string, db: ClassicLevel, options: Required<StoreOptions>) {
     this.#dir = dir;
     this.#db = db;
-    this.#isOver = isOver;
+    this.#options = options;
   }
 
-  static async open(dir: string, isOver: IsOver): Promise<LevelTables> {
+  static async open(dir: string, options: Required<StoreOptions>): Promise<LevelTables> {
     const { isOlder } = await checkFormat(dir);
     const location = join(dir, "db");
     // It holds cookies and request headers.
@@ -50,9 +46,14 @@ export class LevelTables implements Tables {
         `The state in ${dir} is in use by another crawl. Wait for it, or use another folder.`,
       );
     });
-    const tables = new LevelTables(dir, db, isOver);
+    const tables = new LevelTables(dir, db, options);
     tables.#isOlder = isOlder;
-    if (db.getSync(OVER) !== undefined) await tables.#clear();
+    const found = await beginRun(db, dir, options).catch((error: unknown) =>
+      db.close().then(() => Promise.reject(error)),
+    );
+    tables.over = found === "published";
+    // It goes with the first flush, so a run that is refused at its start leaves the held one as it was.
+    if (found === "held") tables.#layers[0].set(REFUSED, undefined);
     return tables;
   }
 
@@ -71,6 +72,7 @@ export class LevelTables implements Tables {
 
   put(table: string, key: string, value: string | undefined): void {
     if (table === "seen") this.#recent.delete(key);
+    if (table === "lasting" && this.get(UNDO, key) === undefined) this.put(UNDO, key, this.get(table, key) ?? "");
     this.#layers[0].set(keyIn(table, key), value);
   }
 
@@ -95,18 +97,13 @@ export class LevelTables implements Tables {
     return this.#flushed;
   }
 
-  async close(end: End): Promise<{ resumable: boolean }> {
-    const over = this.#isOver(end);
+  async close(end: Parameters<Tables["close"]>[0]): ReturnType<Tables["close"]> {
     try {
       await this.#flushed.catch(() => {});
-      if (over) {
-        await this.#db.put(OVER, "1", { sync: true });
-        await this.#clear();
-      }
+      return await endRun(this.#db, this.#dir, this.#options, end);
     } finally {
       await this.#db.close();
     }
-    return { resumable: !over };
   }
 
   async #write(changes: Changes, sync: boolean): Promise<void> {
@@ -118,10 +115,5 @@ export class LevelTables implements Tables {
       else batch.put(key, value);
     }
     await batch.write({ sync });
-  }
-
-  async #clear(): Promise<void> {
-    await this.#db.clear(under("c "));
-    await this.#db.del(OVER, { sync: true });
   }
 }
