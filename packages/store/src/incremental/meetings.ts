@@ -72,10 +72,11 @@ export class Meetings {
   /** A page that redirects for now is still listed or linked, but its items and links were not seen. */
   requeue({ request, requeue: { url, redirects } }: Events["requeue"]): void {
     const status = url === request.url || request.auxiliary ? undefined : redirects?.at(-1)?.status;
-    if (!status) return;
-    if (isPermanent(status)) return this.#moved(request, url);
-    this.meet(request, "missed");
-    this.#unread(request, false);
+    if (status && isPermanent(status)) this.#moved(request, url);
+    else if (status) {
+      this.meet(request, "missed");
+      this.#unread(request, false);
+    }
   }
 
   /** `url` is not the request's own if that redirects to it. */
