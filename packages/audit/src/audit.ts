@@ -5,7 +5,10 @@ import { CHECKED, FAILED, PROBED } from "./collect/checks.ts";
 import { Collector } from "./collect/collector.ts";
 import { PageChecks } from "./collect/page-checks.ts";
 import { optionError } from "./errors.ts";
+import { NOWHERE } from "./folder/site-folder.ts";
 import { judge } from "./judge/judge.ts";
+import { loginWall } from "./judge/login-wall.ts";
+import { OldSite } from "./move/old-site.ts";
 import { type AuditOptions, checkOptions } from "./options.ts";
 import type { AuditResult, Finding } from "./result.ts";
 import type { AuditRule, Rules } from "./rule.ts";
@@ -39,15 +42,17 @@ const NOT_INCREMENTAL = "An audit cannot be incremental, since an unchanged page
 export function audit(options: AuditOptions = {}): Plugin<Finding> {
   checkOptions(options);
   const baseline = options.baseline && new Set(Array.from(options.baseline, ({ rule, url }) => `${rule} ${url}`));
+  const old = options.before && new OldSite(options.before);
   return {
     name: "audit",
     stage: "flow",
     async setup(context) {
       if (context.shared) throw optionError(NOT_SHARED);
-      const collector = await Collector.open(context, options);
+      const collector = await Collector.open(context, options, old);
       const { records, urls } = collector.collected;
       let rules: Rules;
       let pageChecks: PageChecks;
+      let untried = old;
       let outcome: AuditResult | undefined;
       const listeners: Hooks<Finding>["on"] = {
         page: ({ page }) => collector.visits.answered(page.request, page),
@@ -82,18 +87,24 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
         on: Object.assign(listeners, { sitemap }),
         async idle() {
           await Promise.all(collector.adding.splice(0));
+          // Last, when the crawl has met most of them, and the start page has shown which origin is the site's.
+          const requests = await untried?.requests(collector.collected);
+          untried = undefined;
+          if (requests) await context.add(requests);
         },
+        judge: (result) => loginWall(collector.collected, result),
         async *conclude(result) {
           outcome = await judge(collector.collected, result, {
             ...options,
             rules,
             baseline,
             lateRules: pageChecks.late,
+            fileAt: context.provided("siteFiles")[NOWHERE],
           });
           context.emit("audit", outcome);
           for (const note of outcome.notes) context.logger.info(note);
-          for (const { rule, severity, url, detail, from, count } of outcome.findings())
-            yield { rule, severity, url, detail, from, count };
+          for (const { rule, severity, url, detail, from, count, known } of outcome.findings())
+            yield { rule, severity, url, detail, from, count, ...(baseline && { new: !known }) };
         },
         async afterCrawl() {
           if (outcome) await options.onResult?.(outcome);

@@ -1,4 +1,4 @@
-import type { LinkRow, PageRow } from "./rows.ts";
+import type { LinkRow, PageRow, Redirect } from "./rows.ts";
 import type { AuditRule } from "./rule.ts";
 import type { AnyRuleName } from "./rules.ts";
 
@@ -12,6 +12,8 @@ export interface Finding {
   from: string[];
   /** How many pages refer to it. */
   count: number;
+  /** With a baseline: whether it lacks this finding. */
+  new?: boolean;
 }
 
 /** A finding, with what a report shows besides. */
@@ -22,10 +24,18 @@ export interface DetailedFinding extends Finding {
   known: boolean;
 }
 
+/** One page's references to the URLs of findings. */
+export interface Referrals {
+  from: string;
+  to: { rule: string; url: string; text: string }[];
+}
+
 /** What an audit found. Its lists are made as they are read, which must be within `onResult`. */
 export interface AuditResult {
   /** Whether there is no new finding as severe as `failOn`. */
   passed: boolean;
+  /** The limit that cut the crawl short, such as `"max-pages"`, if one did. `passed` then speaks of a part of the site. */
+  limit: string | undefined;
   /** Whether the findings were compared with a baseline. */
   hasBaseline: boolean;
   /** Every rule of this audit, by name. */
@@ -35,5 +45,11 @@ export interface AuditResult {
   /** By rule, the most urgent first, and then by URL. */
   findings: () => Iterable<DetailedFinding>;
   pages: () => Iterable<PageRow>;
+  /** The rows of `pages` that were read as HTML. */
+  htmlPages: () => Iterable<PageRow>;
   links: () => AsyncIterable<LinkRow>;
+  /** Every page that refers to a finding's URL, in alphabetical order. A finding's `from` has only the first 20. */
+  referrals: () => AsyncIterable<Referrals>;
+  /** For each `page-lost` finding whose new page could be told, the redirect that would mend it. */
+  redirects: () => Iterable<Redirect>;
 }

@@ -1,4 +1,4 @@
-import type { Kind } from "./read/references.ts";
+import type { Kind } from "@crawl/html/references";
 
 /** One of the site's own URLs. The facts of markup are `null` for a file, a redirect or a failure. */
 export interface PageRow {
@@ -31,4 +31,10 @@ export interface LinkRow {
   kind: Kind;
   /** The answer at the end of any redirects; `null` if there was none, or if it was not checked. */
   status: number | null;
+}
+
+/** A lost address, and the page that seems to have taken its place. */
+export interface Redirect {
+  from: string;
+  to: string;
 }

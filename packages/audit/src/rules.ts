@@ -19,6 +19,14 @@ const warning = (why: string, how: string, checkSite?: SiteCheck): AuditRule => 
  * ```
  */
 export const RULES = {
+  "page-lost": error(
+    "The address answered before, so bookmarks, search results and other sites' links now lead to an error.",
+    "Redirect it to its new page with a 301. --redirects FILE writes the proposed pairs.",
+  ),
+  "page-deindexed": error(
+    "Search engines could index the page before, and will now drop it.",
+    "Remove the noindex, the robots.txt rule or the canonical that shuts it out.",
+  ),
   "broken-link": error(
     "Whoever follows the link gets an error.",
     "Correct or remove it on the referring pages, or redirect the address.",
@@ -34,6 +42,10 @@ export const RULES = {
   "redirect-loop": error(
     "The redirects never reach a page, so a browser gives up.",
     "Remove the redirect that leads back.",
+  ),
+  "page-sent-home": warning(
+    "Visitors lose the page that they came for, and search engines take it for missing.",
+    "Redirect it to the page that took its place, or answer 410 if there is none.",
   ),
   "mixed-content": warning(
     "Browsers block or upgrade what an https page loads over http.",
@@ -83,6 +95,10 @@ export const RULES = {
     duplicates(({ title }) => title),
   ),
   "redirect-chain": warning("Each extra hop delays the page.", "Link or redirect straight to the final address."),
+  "id-duplicate": warning(
+    "The link leads to the first element with this id, which may not be the one that was meant.",
+    "Give each element its own id.",
+  ),
   "not-in-sitemap": warning(
     "Search engines find an unlisted page later, if at all.",
     "Add it to the sitemap, or mark it noindex.",

@@ -1,4 +1,4 @@
-import type { Fetched, Next, Request, RequestInit } from "@crawl/core";
+import type { Fetched, Next, Request, RequestInit, Response } from "@crawl/core";
 
 declare module "@crawl/core" {
   interface RequestMeta {
@@ -6,6 +6,8 @@ declare module "@crawl/core" {
     auditCheck?: { url: string; as: CheckAs };
     /** The audit plugin's own: a redirect on the way named a fragment, which replaces a link's. */
     auditFragment?: true;
+    /** The audit plugin's own: the URL is a form's action, or an address that the site had before. */
+    auditOf?: "form" | "before";
   }
 }
 
@@ -34,6 +36,13 @@ export function checkRequest(url: string, as: CheckAs): RequestInit {
   };
 }
 
+/** Whether the answer to a check is a file with nothing in it. */
+export function isEmpty({ method, meta }: Request, { status, headers, body }: Response): boolean {
+  const { as = "link" } = meta.auditCheck ?? {};
+  if (status !== 200 || as === "link") return false;
+  return headers["content-length"] === "0" || (as === "stylesheet" && method !== "HEAD" && body.length === 0);
+}
+
 /**
  * Servers refuse HEAD with any status, 404 included, or by hanging up. So only its success is believed, and anything
  * else is asked again by a GET whose body is left unread.
@@ -42,7 +51,9 @@ export async function headThenGet(request: Request, next: Next): Promise<Fetched
   const asGet = (): Fetched => ({ requeue: { ...request, method: undefined, stream: true } });
   try {
     const fetched = await next(request);
-    if (!("status" in fetched) || fetched.status < 400) return fetched;
+    if (!("status" in fetched)) return fetched;
+    // Some servers say that every answer to HEAD has no length.
+    if (fetched.status < 400) return isEmpty(request, fetched) ? asGet() : fetched;
     // A request to slow down is for the retry plugin to honour.
     const isBusy = fetched.status === 429 || (fetched.status === 503 && fetched.headers["retry-after"]);
     return isBusy ? fetched : asGet();

@@ -1,12 +1,12 @@
 import type { Context, Events, Fetched, Harvest, Next, Page, Request } from "@crawl/core";
 import { decode, isHtml } from "@crawl/html";
+import { cssReferences, headerReferences, KINDS, type Kind } from "@crawl/html/references";
+import type { OldSite } from "../move/old-site.ts";
 import type { AuditOptions } from "../options.ts";
-import { cssReferences } from "../read/css.ts";
-import { headerReferences } from "../read/link-header.ts";
 import { readPage } from "../read/page.ts";
-import { KINDS, type Kind } from "../read/references.ts";
+import { AnswerMemory } from "./answer-memory.ts";
 import { BusyHosts } from "./busy-hosts.ts";
-import { checkRequest, FAILED, headThenGet, PROBED } from "./checks.ts";
+import { checkRequest, FAILED, headThenGet, isEmpty, PROBED } from "./checks.ts";
 import { Follower, pageRequest } from "./follower.ts";
 import { type PageRecord, RecordStore, type Reference } from "./records.ts";
 import { Resolver } from "./resolver.ts";
@@ -22,6 +22,10 @@ export interface Collected {
   records: RecordStore;
   urls: Urls;
   site: Site;
+  /** Present if other hosts' answers are remembered. */
+  memory?: AnswerMemory;
+  /** Present if the site is compared with what it was before. */
+  old?: OldSite;
 }
 
 const targetsOf = (references: Reference[], kind: Kind): number[] =>
@@ -49,10 +53,12 @@ export class Collector {
     this.#follower = new Follower(urls, site, external);
   }
 
-  static async open(context: Context, options: AuditOptions): Promise<Collector> {
+  static async open(context: Context, options: AuditOptions, old?: OldSite): Promise<Collector> {
     const records = await RecordStore.open(context);
     const [urls, site] = [await Urls.open(records, context.keyOf), await Site.open(context.storage, options)];
-    return new Collector(context, options, { records, urls, site });
+    const { maxAgeMs } = options;
+    const memory = maxAgeMs === undefined ? undefined : await AnswerMemory.open(context, records, urls, maxAgeMs);
+    return new Collector(context, options, { records, urls, site, memory, old });
   }
 
   async fetch(request: Request, next: Next): Promise<Fetched> {
@@ -98,11 +104,13 @@ export class Collector {
   }
 
   checked(page: Page): void {
-    const { records, urls, site } = this.collected;
+    const { records, urls, site, memory } = this.collected;
     const { request } = page;
     const { url, as } = request.meta.auditCheck ?? {};
     this.visits.answered(request, page);
-    if (url === undefined || !site.owns(page.url)) return;
+    if (url === undefined) return;
+    if (!site.owns(url) && !site.owns(page.url) && !isEmpty(request, page)) memory?.keep(url, page);
+    if (!site.owns(page.url)) return;
     const isMarkup = /html/i.test(page.headers["content-type"] ?? "");
     if (as === "file" && isMarkup) page.follow({ ...pageRequest(url), depth: request.depth });
     if (as !== "stylesheet" || isMarkup) return;

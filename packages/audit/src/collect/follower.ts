@@ -1,11 +1,11 @@
 import type { RequestInit } from "@crawl/core";
-import { KINDS, type Kind, namesPage } from "../read/references.ts";
+import { KINDS, type Kind, namesPage } from "@crawl/html/references";
 import { type CheckAs, checkRequest, FAILED } from "./checks.ts";
 import type { Reference } from "./records.ts";
 import { looksLikeFile, type Site } from "./site.ts";
 import type { Urls } from "./urls.ts";
 
-const ROLES = { page: 1, stylesheet: 2, asset: 4 };
+const ROLES = { page: 1, stylesheet: 2, asset: 4, form: 8 };
 
 export const pageRequest = (url: string): RequestInit => ({ url, handler: null, errorHandler: FAILED });
 
@@ -34,8 +34,9 @@ export class Follower {
     }
     for (const [target, index, text] of references) {
       const kind = KINDS[index] as Kind;
-      const role = namesPage(kind) ? "page" : kind === "stylesheet" ? kind : "asset";
+      const role = kind === "stylesheet" || kind === "form" ? kind : namesPage(kind) ? "page" : "asset";
       const roles = met[target] as number;
+      if (role === "form" && roles & ROLES.page) continue;
       const isNearer = role === "page" && depth < (depths[target] as number);
       if ((roles & ROLES[role] && !isNearer) || this.#urls.isInvalid(target)) continue;
       if (role === "page") depths[target] = depth;
@@ -48,12 +49,16 @@ export class Follower {
   #request(target: number, role: keyof typeof ROLES, text: string): RequestInit | undefined {
     const url = this.#urls.at(target);
     const check = (as: CheckAs): RequestInit => checkRequest(url, as);
-    if (!this.#site.owns(url)) return this.#external ? check(role === "page" ? "link" : "asset") : undefined;
+    if (!this.#site.owns(url))
+      return this.#external ? check(role === "page" || role === "form" ? "link" : "asset") : undefined;
     // Preloading or linking to a stylesheet must not cost a second request.
     if (role === "stylesheet" || /^[^?]*\.css(?:\?|$)/i.test(url)) return check("stylesheet");
     if (role === "asset") return check("asset");
     if (looksLikeFile(url)) return check("file");
     // As a link, it meets the guards against traps and signing out.
-    return { ...pageRequest(url), meta: { link: { text, nofollow: false } } };
+    return {
+      ...pageRequest(url),
+      meta: { link: { text, nofollow: false }, ...(role === "form" && { auditOf: role }) },
+    };
   }
 }

@@ -19,6 +19,8 @@ export interface Visit {
   status?: number;
   type?: string;
   noindex?: boolean;
+  /** It is a file of no bytes. */
+  empty?: boolean;
   failure?: { reason: string; code: string };
   skipped?: string;
 }
@@ -43,6 +45,8 @@ export interface Records {
   logout: true;
   /** The sitemap that lists it. */
   listed: number;
+  /** The translations that a sitemap names for it. */
+  translations: number[];
   /** The status that it redirects with; 200 for a meta refresh. */
   redirect: number;
   /** Of a request for a page. */

@@ -1,7 +1,7 @@
 import { linkResolver, type Source } from "@crawl/html";
+import { KINDS, type Reference as Written } from "@crawl/html/references";
 import { idPartOf } from "../read/anchors.ts";
 import { tidy } from "../read/page.ts";
-import { KINDS, type Written } from "../read/references.ts";
 import type { Reference } from "./records.ts";
 import type { Urls } from "./urls.ts";
 

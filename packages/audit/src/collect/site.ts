@@ -8,7 +8,7 @@ const FILE =
 export const looksLikeFile = (url: string): boolean => FILE.test(url);
 
 /** Unlike the crawl's scope, it tells ports apart: a server on another port is another site. */
-const hostOf = (url: string): string => /^https?:\/\/(?:[^/]*@)?(?:www\.)?([^/]*)/.exec(url)?.[1] ?? "";
+export const hostOf = (url: string): string => /^https?:\/\/(?:[^/]*@)?(?:www\.)?([^/]*)/.exec(url)?.[1] ?? "";
 
 /** People write a domain as `Example.com`, `*.example.com` or `https://example.com/`. */
 const suffixOf = (domain: string): string =>

@@ -1,4 +1,5 @@
 import type { Failure, Request, Response } from "@crawl/core";
+import { isEmpty } from "./checks.ts";
 import type { RecordStore, Visit } from "./records.ts";
 import type { Urls } from "./urls.ts";
 
@@ -25,7 +26,8 @@ export class Visits {
 
   answered(request: Request, response: Response & { robots?: { noindex: boolean } }): void {
     const type = response.headers["content-type"]?.split(";")[0]?.trim().toLowerCase();
-    this.#save(request, { status: response.status, type, noindex: response.robots?.noindex || undefined });
+    const [noindex, empty] = [response.robots?.noindex || undefined, isEmpty(request, response) || undefined];
+    this.#save(request, { status: response.status, type, noindex, empty });
   }
 
   failed({ request, reason, response, error }: Failure): void {

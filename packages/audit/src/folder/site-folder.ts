@@ -4,6 +4,13 @@ import { optionError } from "../errors.ts";
 import { type Entry, listFolder } from "./files.ts";
 import { StaticHost } from "./static-host.ts";
 
+declare module "@crawl/core" {
+  interface Provides {
+    /** For a site that is read from disk, by its base URL: a function that gives the file behind a URL. */
+    siteFiles?: Record<string, (url: string) => string | undefined>;
+  }
+}
+
 /** A plugin, with the addresses that the crawl and the audit need. */
 export interface SiteFolder extends Extension {
   /** Where the folder will live, ending in `/`. */
@@ -13,7 +20,14 @@ export interface SiteFolder extends Extension {
 }
 
 /** RFC 2606 keeps this domain from ever existing, so no link on a page can mean it. */
-const NOWHERE = "https://site.invalid/";
+export const NOWHERE = "https://site.invalid/";
+
+interface FolderOptions {
+  /** Where the folder will live. Default: `https://site.invalid/`. */
+  baseUrl?: string;
+  /** For a crawl that is no audit: the handler of the files that no link leads to. */
+  handler?: string;
+}
 
 function baseOf(baseUrl: string): URL {
   const base = URL.parse(baseUrl);
@@ -40,7 +54,7 @@ function entriesOf(dir: string): Map<string, Entry> {
  * await defineSpider({ startUrls: [site.startUrl], plugins: [site, audit({ root: site.baseUrl })] }).start();
  * ```
  */
-export function siteFolder(dir: string, { baseUrl = NOWHERE }: { baseUrl?: string } = {}): SiteFolder {
+export function siteFolder(dir: string, { baseUrl = NOWHERE, handler }: FolderOptions = {}): SiteFolder {
   const base = baseOf(baseUrl);
   const entries = entriesOf(dir);
   const host = new StaticHost(entries, base);
@@ -52,7 +66,8 @@ export function siteFolder(dir: string, { baseUrl = NOWHERE }: { baseUrl?: strin
     throw optionError(`There is no HTML file in ${dir}. Give the folder that the site is built into.`);
   return {
     name: "site-folder",
-    needs: ["audit"],
+    needs: handler === undefined ? ["audit"] : [],
+    provides: { siteFiles: { [base.href]: (url) => host.fileAt(url) } },
     baseUrl: base.href,
     startUrl: pages.includes("index.html") || pages.includes("index.htm") ? base.href : addressOf(first),
     // The last stage before the HTTP transport, which answers every request that reaches it.
@@ -78,7 +93,8 @@ export function siteFolder(dir: string, { baseUrl = NOWHERE }: { baseUrl?: strin
         async idle() {
           const unread = pages.filter((name) => !read.has(name));
           for (const name of unread) read.set(name, addressOf(name));
-          await add(unread.map((name) => ({ ...pageRequest(addressOf(name)), depth: 1 })));
+          const requestFor = handler === undefined ? pageRequest : (url: string) => ({ url, handler });
+          await add(unread.map((name) => ({ ...requestFor(addressOf(name)), depth: 1 })));
         },
       };
     },

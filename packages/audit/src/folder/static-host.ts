@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
 import type { Request, Response } from "@crawl/core";
 import mime from "mime/lite";
@@ -40,10 +40,7 @@ export class StaticHost {
     // A guess at a sitemap beside the folder is not worth a request to the real host.
     if (!pathname.startsWith(this.#base.pathname)) return request.resource ? undefined : [reply(404)];
 
-    const path = percentDecode(pathname.slice(this.#base.pathname.length)).replace(/\/{2,}/g, "/");
-    const names =
-      path === "" || path.endsWith("/") ? [`${path}index.html`, `${path}index.htm`] : [path, `${path}.html`];
-    const name = names.find((candidate) => typeof this.#entries.get(candidate) === "object");
+    const { path, names, name } = this.#find(pathname);
     if (name === undefined) {
       if (names.some((candidate) => this.#leadsOutside(candidate)))
         throw permanentError("CRAWL_OUTSIDE_FOLDER", "It is a symbolic link out of the folder, which is not followed");
@@ -53,11 +50,30 @@ export class StaticHost {
     const headers = {
       "content-type": type,
       "content-location": this.urlOf(name),
+      ...(request.resource && { "content-length": String(statSync(this.#pathOf(name)).size) }),
       ...(/(?:^|\/)404\.html$/.test(name) && { "x-robots-tag": "noindex" }),
     };
     const isUnwanted =
       request.method === "HEAD" || ((request.markupOnly ?? request.handler === null) && !/html|xml/.test(type));
     return [reply(200, headers, isUnwanted ? EMPTY : this.#read(name)), name];
+  }
+
+  /** The path on disk of the file that answers for a URL, if one does. */
+  fileAt(url: string): string | undefined {
+    const { name } = url.startsWith(this.#base.href) ? this.#find(new URL(url).pathname) : {};
+    return name && this.#pathOf(name);
+  }
+
+  /** The path inside the folder, the names of the files that could answer for it, and the first that exists. */
+  #find(pathname: string): { path: string; names: string[]; name?: string } {
+    const path = percentDecode(pathname.slice(this.#base.pathname.length)).replace(/\/{2,}/g, "/");
+    const names =
+      path === "" || path.endsWith("/") ? [`${path}index.html`, `${path}index.htm`] : [path, `${path}.html`];
+    return { path, names, name: names.find((candidate) => typeof this.#entries.get(candidate) === "object") };
+  }
+
+  #pathOf(name: string): string {
+    return (this.#entries.get(name) as { path: string }).path;
   }
 
   #leadsOutside(name: string): boolean {

@@ -31,6 +31,20 @@ export class Findings {
     this.#referrers.add((found.get(url) as Entry).place, source, text);
   }
 
+  has(rule: AnyRuleName, url: string): boolean {
+    return this.#of(rule).has(url);
+  }
+
+  /** The findings whose referrers are in this table, by their place in it. */
+  placedIn(table: ReferrerTable): Map<number, { rule: string; url: string }[]> {
+    const placed = new Map<number, { rule: string; url: string }[]>();
+    for (const [rule, found] of this.#byRule)
+      for (const [url, entry] of found)
+        if (entry.table === table && !placed.get(entry.place)?.push({ rule, url }))
+          placed.set(entry.place, [{ rule, url }]);
+    return placed;
+  }
+
   /** Gives how many it removed. */
   remove(ignore: AuditOptions["ignore"] = []): number {
     let removed = 0;

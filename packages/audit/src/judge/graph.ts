@@ -6,6 +6,7 @@ const TABLES = [
   "start",
   "logout",
   "listed",
+  "translations",
   "redirect",
   "visit",
   "check",
@@ -31,6 +32,7 @@ export class Graph {
   /** For the URL that some request was answered at, that answer. */
   readonly #answers = new Map<number, Visit>();
   readonly #aliases = new Map<number, number>();
+  readonly #translations = new Map<number, number[]>();
 
   private constructor(collected: Collected, tables: Tables) {
     this.#collected = collected;
@@ -38,6 +40,7 @@ export class Graph {
     this.tables = tables;
     for (const visit of tables.visit.values()) if (visit.status && !visit.failure) this.#answers.set(visit.end, visit);
     this.#mergeAliases();
+    for (const [id, translations] of tables.translations) this.#translations.set(this.landingOf(id), translations);
     const abroad = [...tables.check.values()].filter(({ end }) => !this.isOwn(end));
     const unknown = abroad.filter(({ failure }) => failure?.code === "ENOTFOUND");
     const hosts = new Set(unknown.map(({ end }) => new URL(this.urls.at(end)).hostname));
@@ -81,6 +84,11 @@ export class Graph {
   landingOf(id: number): number {
     const end = this.outcomeOf(id)?.end ?? id;
     return this.#aliases.get(end) ?? end;
+  }
+
+  /** The translations that a sitemap names for a page. */
+  translationsOf(page: number): number[] | undefined {
+    return this.#translations.get(page);
   }
 
   /** Each page and stylesheet with its references, in alphabetical order. */

@@ -1,30 +1,36 @@
 import type { Result } from "@crawl/core";
 import type { Collected } from "../collect/collector.ts";
+import { NOWHERE } from "../folder/site-folder.ts";
+import { checkMove } from "../move/move-rules.ts";
 import type { AuditOptions } from "../options.ts";
 import type { AuditResult, DetailedFinding } from "../result.ts";
 import type { Rules } from "../rule.ts";
 import { counted } from "../words.ts";
+import { baseUrlNote } from "./base-url.ts";
 import { uncheckedNotes, whyPartial } from "./coverage.ts";
 import { Findings } from "./findings.ts";
 import { Graph } from "./graph.ts";
 import { Links } from "./links.ts";
 import { checkPages, type Report } from "./page-rules.ts";
 import { ReferenceRules } from "./reference-rules.ts";
+import { referrals } from "./referrals.ts";
 import { linkRows, pageRows, type Standing } from "./rows.ts";
 import { checkSite, sitePages } from "./site-rules.ts";
 import { whyNotIndexable } from "./verdict.ts";
 
 /** One pass over every reference, which also gathers who links to whom. */
-async function checkReferences(graph: Graph, findings: Findings): Promise<Links> {
+async function checkReferences(
+  graph: Graph,
+  findings: Findings,
+  earlier?: ReadonlyMap<number, unknown>,
+): Promise<Links> {
   const links = new Links(graph);
   const rules = new ReferenceRules(graph, findings);
   for await (const [source, references] of graph.sources()) {
     rules.check(source, references);
     links.add(source, references);
   }
-  rules.checkUnreferenced();
-  // They are the largest part of a page's record, and no later rule reads them.
-  for (const page of graph.tables.page.values()) page.anchors.length = 0;
+  rules.checkUnreferenced(earlier);
   return links;
 }
 
@@ -50,17 +56,20 @@ interface JudgeOptions extends Pick<AuditOptions, "ignore" | "failOn"> {
   baseline: ReadonlySet<string> | undefined;
   /** The rules that some pages were read without. */
   lateRules: readonly string[];
+  /** For a folder with no base URL, the file behind a URL. */
+  fileAt: ((url: string) => string | undefined) | undefined;
 }
 
 /** Applies every rule to what was collected. */
 export async function judge(
   collected: Collected,
   result: Result,
-  { rules, baseline, lateRules, ignore, failOn }: JudgeOptions,
+  { rules, baseline, lateRules, fileAt, ignore, failOn }: JudgeOptions,
 ): Promise<AuditResult> {
+  const placed = await collected.old?.placed(collected);
   const graph = await Graph.load(collected);
   const findings = new Findings();
-  const links = await checkReferences(graph, findings);
+  const links = await checkReferences(graph, findings, placed?.pages);
   const standing: Standing = {
     indexable: new Set([...graph.pages.keys()].filter((id) => !whyNotIndexable(graph, id))),
     listed: new Set(Array.from(graph.tables.listed.keys(), (id) => graph.landingOf(id))),
@@ -69,7 +78,9 @@ export async function judge(
   const report: Report = (rule, id, detail) => findings.add(rule, graph.urls.at(id), detail, links.referrers, id);
   checkPages(graph, report);
   checkSitemaps(graph, report);
-  const notes = uncheckedNotes(graph, links);
+  const move = placed && checkMove(graph, placed, standing.indexable, report);
+  const notes = [...uncheckedNotes(graph, links), ...(move?.notes ?? [])];
+  if (fileAt) notes.unshift(...baseUrlNote(graph, links, NOWHERE, fileAt));
   const partial = whyPartial(graph, links, result);
   if (partial) notes.push(`Not checked: orphan and not-in-sitemap, which need the whole site, since ${partial}.`);
   else if (standing.listed.size === 0)
@@ -95,9 +106,16 @@ export async function judge(
     passed: passes(findings.list(graph, rules, baseline), failOn),
     hasBaseline: baseline !== undefined,
     rules,
+    limit: result.reason === "completed" ? undefined : result.reason,
     notes,
     findings: () => findings.list(graph, rules, baseline),
     pages: () => pageRows(graph, links, standing),
+    *htmlPages() {
+      for (const row of pageRows(graph, links, standing))
+        if (graph.pages.has(graph.urls.find(row.url) as number)) yield row;
+    },
     links: () => linkRows(graph),
+    referrals: () => referrals(graph, links, findings),
+    redirects: () => move?.redirects.filter(({ from }) => findings.has("page-lost", from)) ?? [],
   };
 }

@@ -1,5 +1,5 @@
+import { isNavigation, KINDS, type Kind, namesPage } from "@crawl/html/references";
 import type { Reference } from "../collect/records.ts";
-import { isNavigation, KINDS, type Kind, namesPage } from "../read/references.ts";
 import type { Graph } from "./graph.ts";
 import { ReferrerTable } from "./referrers.ts";
 
@@ -27,18 +27,29 @@ export class Links {
 
   add(source: number, references: readonly Reference[]): void {
     const outgoing = new Set<number>();
-    for (const [target, index, text] of references) {
+    for (const [target, index] of references) {
       const kind = KINDS[index] as Kind;
-      const landing = this.#landings[target] as number;
-      if (namesPage(kind)) this.referred[target] = AS_PAGE;
+      if (namesPage(kind) && kind !== "form") this.referred[target] = AS_PAGE;
       else this.referred[target] ||= AS_ASSET;
-      if (!this.#isOwn[target] && !this.#isOwn[landing]) continue;
-      if (isNavigation(kind)) outgoing.add(target);
-      else if (this.#graph.pages.has(landing)) continue;
-      if (target !== source) this.referrers.add(target, source, text);
-      if (landing !== target && landing !== source) this.referrers.add(landing, source, text);
+      if (isNavigation(kind) && this.#leadsInside(target)) outgoing.add(target);
     }
     this.#outgoing.set(source, Int32Array.from(outgoing));
+    this.eachInlink(source, references, (id, text) => this.referrers.add(id, source, text));
+  }
+
+  /** Visits the site's URLs that `source` counts as a referrer of. For an HTML page only links and frames count. */
+  eachInlink(source: number, references: readonly Reference[], visit: (id: number, text: string) => void): void {
+    for (const [target, index, text] of references) {
+      const landing = this.#landings[target] as number;
+      if (!this.#leadsInside(target) || (!isNavigation(KINDS[index] as Kind) && this.#graph.pages.has(landing)))
+        continue;
+      if (target !== source) visit(target, text);
+      if (landing !== target && landing !== source) visit(landing, text);
+    }
+  }
+
+  #leadsInside(target: number): boolean {
+    return Boolean(this.#isOwn[target] || this.#isOwn[this.#landings[target] as number]);
   }
 
   /** A breadth-first walk from the start pages. A redirect is no click. It frees the links, so it works once. */

@@ -20,7 +20,8 @@ function checkRelations(graph: Graph, id: number, { canonical, hreflang = [] }: 
   // Translations answer to the canonical address, not to each copy of it.
   const self = graph.landingOf(canonical ?? id);
   const silent = [...new Set(hreflang.map((other) => graph.landingOf(other)))].filter((other) => {
-    const returns = other === id || other === self ? undefined : graph.pages.get(other)?.hreflang;
+    const written = other === id || other === self ? undefined : graph.pages.get(other)?.hreflang;
+    const returns = written && [...written, ...(graph.translationsOf(other) ?? [])];
     return returns?.every((back) => graph.landingOf(back) !== id && graph.landingOf(back) !== self);
   });
   if (silent.length > 0)

@@ -1,4 +1,4 @@
-import { KINDS, type Kind } from "../read/references.ts";
+import { KINDS, type Kind } from "@crawl/html/references";
 import type { LinkRow, PageRow } from "../rows.ts";
 import type { Graph } from "./graph.ts";
 import type { Links } from "./links.ts";

@@ -40,6 +40,8 @@ export function verdictOf(graph: Graph, id: number): Verdict | undefined {
   if (graph.urls.isInvalid(id)) return { is: "broken", detail: "Not a valid URL" };
   const outcome = graph.outcomeOf(id);
   if (outcome?.skipped === "robots") return { is: "unverified", detail: "Disallowed by robots.txt" };
+  // Other hosts answer so on purpose, to count visits.
+  if (outcome?.empty) return { is: graph.isOwn(outcome.end) ? "broken" : "unverified", detail: "The file is empty" };
   if (!outcome?.failure) return undefined;
   const { reason, code } = outcome.failure;
   if (code === "CRAWL_TOO_MANY_REDIRECTS") return redirectVerdict(pathOf(graph, outcome));

@@ -41,3 +41,7 @@ export function leadsSomewhere(fragment: string, anchors: Anchors): boolean {
   const decoded = percentDecode(fragment);
   return has(anchors, decoded) || /^top$/i.test(decoded) || has(anchors, new URL(`x:#${fragment}`).hash.slice(1));
 }
+
+/** Whether a fragment names one of these ids. */
+export const namesAnyOf = (fragment: string, ids: readonly string[]): boolean =>
+  ids.includes(fragment) || ids.includes(percentDecode(fragment));

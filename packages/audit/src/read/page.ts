@@ -1,9 +1,8 @@
 import { hash } from "node:crypto";
 import type { Source } from "@crawl/html";
 import { type Visitor, walk } from "@crawl/html/links";
+import { addReferences, cssReferences, type Reference as Written } from "@crawl/html/references";
 import { type Anchors, hashOf } from "./anchors.ts";
-import { cssReferences } from "./css.ts";
-import { addReferences, type Written } from "./references.ts";
 
 /** What a page's markup says of it. */
 export interface Markup {
@@ -18,6 +17,9 @@ export interface Markup {
   /** A digest of the body's text and images; empty if it has neither. */
   content: string;
   anchors: Anchors;
+  /** The ids that more than one element has. */
+  repeatedIds?: string[];
+  asksPassword?: true;
 }
 
 const FACT_LENGTH = 500;
@@ -35,20 +37,31 @@ class PageReader implements Visitor {
   #aside = "";
   #link: Written | undefined;
   #inFirstH1 = false;
+  readonly #ids = new Set<string>();
+  readonly #repeatedIds = new Set<string>();
   #templates = 0;
   #svgs = 0;
 
   open(tag: string, attributes: Record<string, string>): void {
     const facts = this.#facts;
-    if (attributes.id && this.#templates === 0) facts.anchors.push(hashOf(attributes.id));
+    if (attributes.id && this.#templates === 0) this.#noteId(attributes.id);
     // A template's content is not in the document, and its addresses are often placeholders.
     if (tag === "template") this.#templates++;
     if (this.#templates > 0) return;
+    const before = this.references.length;
     addReferences(tag, attributes, this.references);
+    const added = this.references.length > before ? this.references.at(-1) : undefined;
     switch (tag) {
       case "a":
         if (attributes.name) facts.anchors.push(hashOf(attributes.name));
-        this.#openLink(attributes.href ?? attributes["xlink:href"]);
+        this.#link = added?.kind === "link" ? added : undefined;
+        break;
+      case "form":
+        // Such a form is for a script, and its action is this very page.
+        if (added?.kind === "form" && added.value.startsWith("#")) this.references.pop();
+        break;
+      case "input":
+        if (attributes.type?.toLowerCase() === "password") facts.asksPassword = true;
         break;
       case "img":
         this.#noteImage(attributes);
@@ -96,13 +109,15 @@ class PageReader implements Visitor {
     for (const name of ["title", "description", "heading", "language"] as const)
       facts[name] = tidy(facts[name], FACT_LENGTH);
     facts.content = digestOf(facts.content);
+    if (this.#repeatedIds.size > 0) facts.repeatedIds = structuredClone([...this.#repeatedIds]);
     facts.anchors.sort((a, b) => a - b);
     return facts;
   }
 
-  #openLink(value: string | undefined): void {
-    this.#link = value === undefined ? undefined : { value, kind: "link", text: "" };
-    if (this.#link) this.references.push(this.#link);
+  #noteId(id: string): void {
+    if (this.#ids.has(id)) this.#repeatedIds.add(id);
+    else this.#facts.anchors.push(hashOf(id));
+    this.#ids.add(id);
   }
 
   #addWords(text: string): void {

@@ -66,6 +66,18 @@ test.each(["jsonl", "json", "csv", "tsv", "jsonl.gz"])(
   60_000,
 );
 
+test("the log lists what the baseline lacks, and a limit is no plain pass", async () => {
+  const site = await serve({ "/": sound("Home", links("/a", "/old", "/fresh")), "/a": sound("A") });
+  const known = scratch("known.csv");
+  writeFileSync(known, `Known faults\nrule,url\nbroken-link,${site.origin}/old\n`);
+  const { stderr } = await crawl("audit", site.origin, "--baseline", known);
+  expect(stderr.match(/^New .*/gm)).toEqual([
+    `New error: broken-link ${site.origin}/fresh on ${site.origin}/: HTTP 404 Not Found`,
+  ]);
+  const cut = await crawl("audit", site.origin, "--max-pages", 1);
+  expect([cut.code, cut.stderr]).toEqual([0, expect.stringMatching(/^Incomplete: 0 errors.* max-pages$/m)]);
+});
+
 test("a folder gives a sitemap, and --ignore takes a pattern", async () => {
   const dir = folderOf({
     "index.html": sound("Home", links("a/", "a/index.html", "gone?a=1", "lost")),
@@ -117,6 +129,8 @@ test.each([
   [["--canonical-only"], "do not apply"],
   [["--ignore", "broken"], 'There is no rule "broken"'],
   [["--baseline", "no-such-file"], "cannot read no-such-file"],
+  [["--max-age", "1d"], "Give --state"],
+  [["--redirects", "_redirects"], "with --before"],
   [["--pages", "pages.what"], "pages.what"],
   [["--base-url", "https://site.test/"], "--base-url is for a folder"],
 ])("%j is refused before any request", async (flags, message) => {

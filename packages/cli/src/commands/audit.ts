@@ -12,19 +12,21 @@ import { printLines } from "../terminal/print.ts";
 const HAS_FINDINGS = 3;
 
 export async function audit(target: string, flags: CrawlFlags & AuditFlags & SaveFlags): Promise<number> {
-  const { baseUrl, allow, deny, domain: allowDomains, ignore, baseline, pages, links } = flags;
+  const { baseUrl, allow, deny, domain: allowDomains, ignore, baseline, before, redirects, pages, links } = flags;
   const options = {
     target,
     external: flags.external ? undefined : false,
     failOn: flags.failOn === "error" ? undefined : flags.failOn,
-    ...{ baseUrl, allowDomains, allow, deny, ignore, baseline, pages, links },
+    ...{ baseUrl, allowDomains, allow, deny, ignore, baseline, before, redirects, pages, links },
+    maxAgeMs: flags.maxAge,
   } as AuditJobOptions;
-  if (flags.saveJob !== undefined) return (await import("../save/save-job.ts")).saveJob("defineAudit", options, flags);
+  if (flags.saveJob !== undefined)
+    return (await import("../save/save-job.ts")).saveJob("defineAudit", options, { ...flags, maxAge: undefined });
   return runAudit(defineAudit(options), flags);
 }
 
 /** Runs an audit, and prints its findings by rule on a terminal, or else only its verdict. */
-export async function runAudit(job: AuditJob, flags: CrawlFlags): Promise<number> {
+export async function runAudit(job: AuditJob, { maxAge: maxAgeMs, ...flags }: CrawlFlags): Promise<number> {
   const { target, baseUrl, output, failOn = "error" } = job.options;
   const isFull = Boolean(process.stdout.isTTY) && !flags.output && !output;
   let summary: string[] = [];
@@ -41,7 +43,7 @@ export async function runAudit(job: AuditJob, flags: CrawlFlags): Promise<number
   const isFolder = !baseUrl && isFile(String(target));
   const code = await crawl(job as Spider<unknown>, flags, {
     subject: isFolder ? String(target) : undefined,
-    options: { plugins: [listener] },
+    options: { plugins: [listener], ...{ maxAgeMs } },
     output: isFull ? [] : undefined,
     mayBeEmpty: true,
   });

@@ -10,6 +10,8 @@ export interface AuditFlags {
   failOn: "error" | "warning" | "never";
   ignore?: { rule: string; url?: RegExp }[];
   baseline?: string;
+  before?: string;
+  redirects?: string;
   pages?: string;
   links?: string;
 }
@@ -44,16 +46,22 @@ export const auditFlags = (command: Command): Command =>
       many(ignored),
     )
     .option("--baseline <file>", "an earlier run's findings; only new ones fail")
+    .option(
+      "--before <file>",
+      "find what a move has broken, from an earlier --pages file, a sitemap, a WARC or a list of URLs",
+    )
+    .option("--redirects <file>", "with --before: write redirects for the lost pages, as a _redirects file or a CSV")
     .option("--pages <file>", "write each of the site's URLs with its status, facts, inlinks and clicks")
     .option("--links <file>", "write each reference with its text, kind and status");
 
 /** The flags of other crawls that an audit takes only to say why it refuses them. */
-const REFUSED = ["--incremental", "--max-age", "--redis", "--job", "--max-items", "--canonical-only", "--skip-noindex"];
+const REFUSED = ["--incremental", "--redis", "--job", "--max-items", "--canonical-only", "--skip-noindex"];
 
 const REWORDED: Record<string, string> = {
   "--output": "findings, in the format of the extension; repeatable (default: a summary on a terminal, or JSON Lines)",
   "--report": "write a page to search, sort and work through the findings in",
   "--max-failure-rate": "exit 1 if more than this share of at least 20 URLs fail (default: never)",
+  "--max-age": "with --state: how long other hosts' good answers are remembered (default: 7d)",
   "--no-robots": "ignore robots.txt",
 };
 
@@ -61,6 +69,7 @@ const EXAMPLES = `
 Examples:
   crawl audit example.com --report audit.html
   crawl audit dist --base-url https://example.com/ --no-external --baseline known.jsonl
+  crawl audit new.example.com --before old-pages.csv --redirects _redirects
 
 Exit codes: 0 passed, 3 findings, 1 the site could not be read, 2 bad usage, 130 or 143 paused by a signal.`;
 

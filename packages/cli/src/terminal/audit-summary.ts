@@ -5,6 +5,7 @@ import { formatCount } from "../units.ts";
 /** How many findings of a rule are shown, and how many referring pages of an error. */
 const SHOWN = { error: 10, warning: 3 };
 const REFERRERS_SHOWN = 2;
+const NEW_SHOWN = 50;
 const COLORS = { error: 31, warning: 33, passed: 32, faint: 2 };
 
 type Rule = AuditResult["rules"][string];
@@ -56,8 +57,21 @@ function groupLines(rule: string, { severity, how }: Rule, { count, known, worst
   ];
 }
 
+/** For a CI log: a line for each finding that the baseline lacks, errors first. */
+function newLines(findings: Iterable<DetailedFinding>): string[] {
+  const lines: string[] = [];
+  let count = 0;
+  for (const { known, severity, rule, url, detail, from } of findings) {
+    if (known || count++ >= NEW_SHOWN) continue;
+    const where = severity === "error" && from[0] ? ` on ${from[0]}` : "";
+    lines.push(printable(`New ${severity}: ${rule} ${url}${where}: ${detail}`));
+  }
+  return count > NEW_SHOWN ? [...lines, `and ${counted(count - NEW_SHOWN, "more new finding")}`] : lines;
+}
+
 /** The findings by rule, and the verdict. Errors come last, where a terminal leaves the eye. */
-export function summaryOf({ findings, passed, rules, hasBaseline }: AuditResult, { isFull, failOn }: Style): string[] {
+export function summaryOf(result: AuditResult, { isFull, failOn }: Style): string[] {
+  const { findings, passed, limit, rules, hasBaseline } = result;
   const hasColor = isFull && !process.env.NO_COLOR && process.stdout.hasColors?.();
   const paint: Paint = (tone, text) => (hasColor ? `\x1b[${COLORS[tone]}m${text}\x1b[0m` : text);
   const groups = [...groupsOf(findings())].reverse();
@@ -67,9 +81,16 @@ export function summaryOf({ findings, passed, rules, hasBaseline }: AuditResult,
     const fresh = own.reduce((total, { count, known }) => total + count - known, 0);
     return counted(all, severity) + (hasBaseline ? ` (${formatCount(fresh)} new)` : "");
   });
-  const outcome = failOn === "never" ? "Found" : passed ? paint("passed", "Passed") : paint("error", "Failed");
-  const verdict = `${outcome}: ${totals.join(", ")}`;
-  if (!isFull) return [verdict];
+  const outcome =
+    failOn === "never"
+      ? "Found"
+      : !passed
+        ? paint("error", "Failed")
+        : limit
+          ? paint("warning", "Incomplete")
+          : paint("passed", "Passed");
+  const verdict = `${outcome}: ${totals.join(", ")}${limit ? `, in the pages that were read before the limit ${limit}` : ""}`;
+  if (!isFull) return [...(hasBaseline ? newLines(findings()) : []), verdict];
   const isCut = groups.some(([, { count, known, worst }]) => count > known + worst.length);
   return [
     ...groups.flatMap(([rule, group]) => groupLines(rule, rules[rule] as Rule, group, paint)),

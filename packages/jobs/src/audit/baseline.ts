@@ -1,52 +1,25 @@
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import { decode } from "@crawl/html";
 import { messageOf, optionError } from "../errors.ts";
-
-interface Known {
-  rule: string;
-  url: string;
-}
+import { readText } from "../input/input-file.ts";
+import { parseTable } from "../input/table.ts";
 
 const FORMATS = "Give an earlier audit's findings, as JSON Lines, JSON, CSV or TSV.";
 
-function parseLine(line: string, index: number): unknown[] {
-  try {
-    return line.trim() ? [JSON.parse(line)] : [];
-  } catch {
-    throw new Error(`line ${index + 1} is not JSON`);
-  }
-}
-
-async function rowsOf(text: string): Promise<unknown[]> {
-  if (text.startsWith("[")) return JSON.parse(text);
-  if (text === "" || text.startsWith("{")) return text.split(/\r\n?|\n/).flatMap(parseLine);
-  const table = text.replace(/^sep=.\s+/i, "");
-  const delimiter = /^"?\w+"? *([^\w\r\n])/.exec(table)?.[1];
-  if (!delimiter || !/^.*\brule\b/i.test(table)) throw new Error('it has no "rule" column');
-  const { parse } = await import("csv-parse/sync");
-  const columns = (names: string[]): string[] => names.map((name) => name.toLowerCase());
-  const lenient = {
-    trim: true,
-    skip_empty_lines: true,
-    skip_records_with_empty_values: true,
-    relax_column_count: true,
-  };
-  return parse(table, { delimiter, columns, record_delimiter: ["\r\n", "\n", "\r"], ...lenient });
-}
+const isHeader = (names: string[]): boolean => names.includes("rule") && names.includes("url");
 
 /** Reads the findings that an earlier run wrote, by the file's content and whatever its name. */
-export async function readBaseline(path: string): Promise<Known[]> {
+export async function readBaseline(
+  path: string,
+  warn: (message: string) => void,
+): Promise<{ rule: string; url: string }[]> {
   try {
-    const bytes = readFileSync(path);
-    const body = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes;
-    // A byte order mark outranks the charset, as in the UTF-16 that PowerShell's > writes.
-    const text = decode({ body, headers: { "content-type": "text/plain; charset=utf-8" } });
-    return (await rowsOf(text.trim())).map((row, index) => {
-      const { rule, url } = Object(row);
-      if (typeof rule !== "string" || typeof url !== "string")
-        throw new Error(`finding ${index + 1} has no rule or url`);
-      return { rule, url };
+    const { names, rows } = parseTable(await readText(path), path, isHeader);
+    if (rows.length > 0 && !isHeader(names)) throw new Error('it has no "rule" and "url" columns');
+    return rows.flatMap(({ line, cells }) => {
+      const [rule, url] = [cells[names.indexOf("rule")], cells[names.indexOf("url")]];
+      if (url?.includes("\uFFFD")) throw new Error(`line ${line} is not UTF-8`);
+      if (rule && url) return { rule, url };
+      warn(`Line ${line} of ${path} has no rule or no url, and was left out: ${cells.join(" ")}`);
+      return [];
     });
   } catch (error) {
     throw optionError(`--baseline: cannot read ${path}: ${messageOf(error)}. ${FORMATS}`);

@@ -5,9 +5,14 @@ import { addressOf, isFile } from "../address.ts";
 import { optionError } from "../errors.ts";
 import type { AnySpiderOptions, Plan } from "../job.ts";
 import { readBaseline } from "./baseline.ts";
+import { readBefore } from "./before.ts";
 import type { AuditJobOptions } from "./options.ts";
+import { redirectsFile } from "./redirects.ts";
 
-function checkOptions({ target, incremental, redis, maxItems, canonicalOnly, skipNoindex }: AuditJobOptions): void {
+const WEEK_MS = 7 * 86_400_000;
+
+function checkOptions(options: AuditJobOptions): void {
+  const { target, incremental, redis, maxItems, canonicalOnly, skipNoindex } = options;
   if (!target) throw optionError("An audit needs a target: a site's address, or a built site's folder.");
   if (incremental)
     throw optionError("An audit cannot be --incremental, since an unchanged page's links can break. Use --baseline.");
@@ -17,6 +22,10 @@ function checkOptions({ target, incremental, redis, maxItems, canonicalOnly, ski
     throw optionError(
       "An audit's items are findings, so --canonical-only and --skip-noindex do not apply. Use --ignore.",
     );
+  if (options.redirects !== undefined && options.before === undefined)
+    throw optionError("--redirects needs the site's earlier addresses. Give them with --before.");
+  if (options.maxAgeMs !== undefined && options.stateDir === undefined)
+    throw optionError("--max-age needs a folder to remember other hosts' answers in. Give --state DIR.");
 }
 
 function folderOf(target: string, { baseUrl, cacheDir, writeSitemap }: AuditJobOptions): SiteFolder | undefined {
@@ -47,6 +56,9 @@ export async function planAudit(options: AuditJobOptions): Promise<Plan<{ passed
     deny,
     ignore,
     baseline,
+    before,
+    redirects,
+    maxAgeMs = options.stateDir === undefined ? undefined : WEEK_MS,
     failOn,
     onResult,
     pages,
@@ -55,6 +67,8 @@ export async function planAudit(options: AuditJobOptions): Promise<Plan<{ passed
   } = options;
   const folder = folderOf(String(target), options);
   if (pages !== undefined && pages === links) throw optionError(`${pages} is named as an output twice.`);
+  const warnings: string[] = [];
+  const warn = (message: string): void => void warnings.push(message);
   let outcome: AuditResult | undefined;
   const tables: Extension = {
     name: "audit-tables",
@@ -63,6 +77,9 @@ export async function planAudit(options: AuditJobOptions): Promise<Plan<{ passed
         ...(pages !== undefined && { [pages]: () => outcome?.pages() }),
         ...(links !== undefined && { [links]: () => outcome?.links() }),
       },
+    },
+    setup({ logger }) {
+      for (const warning of warnings) logger.warn(warning);
     },
     on: {
       audit(result) {
@@ -73,15 +90,22 @@ export async function planAudit(options: AuditJobOptions): Promise<Plan<{ passed
   const plugin = audit({
     root: folder?.baseUrl,
     allowDomains: own.allowDomains === undefined ? undefined : [own.allowDomains].flat(),
-    baseline: typeof baseline === "string" ? await readBaseline(baseline) : baseline,
-    ...{ external, allow, deny, ignore, failOn, onResult },
+    baseline: typeof baseline === "string" ? await readBaseline(baseline, warn) : baseline,
+    before: typeof before === "string" ? await readBefore(before, warn) : before,
+    ...{ external, allow, deny, ignore, failOn, maxAgeMs, onResult },
   });
   const spider = {
     discoverSitemaps: true,
     guards: true,
     ...own,
     startUrls: [folder?.startUrl ?? addressOf(String(target)), ...(Array.isArray(own.startUrls) ? own.startUrls : [])],
-    plugins: [...(own.plugins ?? []), tables, plugin, folder ?? []],
+    plugins: [
+      ...(own.plugins ?? []),
+      tables,
+      redirects === undefined ? [] : redirectsFile(redirects, () => outcome),
+      plugin,
+      folder ?? [],
+    ],
   };
   return { spider: spider as AnySpiderOptions, extra: () => ({ passed: outcome?.passed ?? false }) };
 }

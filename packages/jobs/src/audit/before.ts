@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { EarlierPage } from "@crawl/audit";
+import { parseSitemap } from "@crawl/sitemap";
+import { parseAddress } from "../address.ts";
+import { messageOf, optionError } from "../errors.ts";
+import { readText } from "../input/input-file.ts";
+import { addressedRows } from "../input/url-list.ts";
+
+type Warn = (message: string) => void;
+
+const YES = /^(?:true|yes|y|1|indexable)$/i;
+const NO = /^(?:false|no|n|0|non-?indexable)$/i;
+
+/** An index's sitemaps are read from beside it, since the old host is never asked. */
+async function sitemapPages(path: string, text: string, warn: Warn, read = new Set([path])): Promise<EarlierPage[]> {
+  const pages: EarlierPage[] = [];
+  // The text is decoded already, whatever encoding it declares.
+  const xml = text.replace(/^\s*<\?xml[^>]*>/, "");
+  for await (const { kind, loc } of parseSitemap(xml, { url: path, onWarning: ({ message }) => warn(message) })) {
+    if (kind === "page") {
+      pages.push({ url: loc });
+      continue;
+    }
+    const child = join(dirname(path), new URL(loc).pathname.replace(/.*\//, ""));
+    if (!existsSync(child))
+      throw new Error(`it is a sitemap index, and the old host is never asked. Save ${loc} beside it, as ${child}`);
+    if (read.size < read.add(child).size)
+      for (const page of await sitemapPages(child, await readText(child), warn, read)) pages.push(page);
+  }
+  return pages;
+}
+
+/** The columns of `--pages`, and their names in other crawlers' exports. */
+function tablePages(path: string, text: string, warn: Warn): EarlierPage[] {
+  return Array.from(addressedRows(text, path, warn), ({ url, line, cell }) => {
+    const [status, indexable] = [cell("statuscode", "httpstatus", "status"), cell("indexable", "indexability")];
+    if (indexable && !YES.test(indexable) && !NO.test(indexable))
+      throw new Error(`line ${line} has "${indexable}" for indexable. Write true or false`);
+    // A status that is not HTTP's, such as "Published", says nothing about the answer.
+    const code = status === "" || status === "0" ? null : Number(/^[1-5]\d\d\b/.exec(status ?? "")?.[0] ?? 200);
+    const type = cell("contenttype", "type");
+    return {
+      url,
+      status: code,
+      type: type?.includes("/") ? type.toLowerCase() : null,
+      redirect: parseAddress(cell("redirect", "redirecturl") ?? ""),
+      title: cell("title", "title1", "pagetitle"),
+      indexable: !NO.test(indexable ?? ""),
+    };
+  });
+}
+
+/** Reads the site's earlier addresses, by the file's content: a table of pages, a sitemap, a WARC or a list of URLs. */
+export async function readBefore(path: string, warn: Warn): Promise<EarlierPage[]> {
+  try {
+    if (/^https?:\/\//i.test(path)) throw new Error("the old host is never asked. Save the file, and give its path");
+    const text = await readText(path);
+    const pages = /^\s*</.test(text) ? await sitemapPages(path, text, warn) : tablePages(path, text, warn);
+    if (pages.length === 0)
+      throw new Error("it has no web address. Give whole addresses, such as https://example.com/a");
+    return pages;
+  } catch (error) {
+    throw optionError(`--before: cannot read ${path}: ${messageOf(error)}.`);
+  }
+}
