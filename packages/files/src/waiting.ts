@@ -56,7 +56,7 @@ export class WaitingItems<Item> {
     const { request } = page;
     const parcel: HeldItems = { id: request.id, page: pageKeyOf(request), json, names };
     harvest.items = [];
-    // A page that is repeated after a kill may find its items given already.
+    // A page that is repeated after a kill must not store again the items that were already given.
     if (this.#keepsCopies && (await storage.get(COPY + parcel.id)) === undefined) storage.set(COPY + parcel.id, parcel);
     // Only downloads that are queued can hold the items back.
     await page.flush();

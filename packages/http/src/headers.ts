@@ -49,7 +49,7 @@ export function headers({
         fetch(request, next) {
           const usual = usualFor(request.url);
           const from = referer ? refererOf(request) : undefined;
-          // Not spreads, with which V8 would make a new hidden class for each request.
+          // Spread syntax is avoided here, since V8 would make a new hidden class for each request.
           const sent = Object.assign(
             from ? { referer: from } : {},
             usual,

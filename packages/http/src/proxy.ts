@@ -20,7 +20,7 @@ export function proxy({ proxy: given }: ProxyOptions): Extension {
     setup() {
       let turn = 0;
       const bySession = new Map<string, string>();
-      /** So that robots.txt, which comes by a side fetch, goes the way of the request that needed it. */
+      /** The proxy that each origin's requests named, so that its robots.txt is fetched through the same one. */
       const byOrigin = new Map<string, string | false>();
       const fromEnvironment =
         given === undefined && Object.keys(process.env).some((name) => /^(?:https?|all)_proxy$/i.test(name));

@@ -4,7 +4,7 @@ import type { Events } from "@crawl/core";
 /** Header names that look like a secret's. */
 export const isCredential = (name: string): boolean => /auth|cookie|token|key|secret|session|password/i.test(name);
 
-/** Whether what was meant for one URL's origin may go to another: the same origin, or its upgrade to https. */
+/** Whether credentials for one URL may be sent to another: it has the same origin, or is its upgrade to https. */
 export const isTrusted = (from: URL, to: URL): boolean =>
   from.origin === to.origin || (to.protocol === "https:" && from.host === to.host);
 
@@ -15,7 +15,10 @@ const basic = (username: string, password: string): string =>
 export const basicOf = ({ username, password }: URL): string | undefined =>
   username || password ? basic(percentDecode(username), percentDecode(password)) : undefined;
 
-/** The origins that the user named. Only the engine's `seed` event can add one: a request can claim anything. */
+/**
+ * The origins that the user named. They come only from the engine's `seed` event, since any request could claim to be
+ * a seed.
+ */
 export class Seeds {
   readonly #origins = new Set<string>();
   /** By origin, and by URL as well, since two seeds on one origin may name different users. */
@@ -34,12 +37,12 @@ export class Seeds {
       if (!this.#authorizations.has(key)) this.#authorizations.set(key, authorization);
   }
 
-  /** A seed's origin, or its upgrade to https. */
+  /** Whether the URL is on a seed's origin, or on its upgrade to https. */
   trusts({ origin, host }: URL): boolean {
     return this.#origins.has(origin) || this.#origins.has(`http://${host}`);
   }
 
-  /** From the user name and password that a seed was written with. A URL that has its own keeps them. */
+  /** The Authorization made from the user name and password in a seed's URL. A URL that has its own keeps them. */
   authorizationFor({ href, origin, username, password }: URL): string | undefined {
     return username || password ? undefined : (this.#authorizations.get(href) ?? this.#authorizations.get(origin));
   }

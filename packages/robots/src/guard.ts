@@ -39,10 +39,11 @@ export function createGuard(settings: Settings, context: Context): Guard {
         });
       if (knowledge.state === "retrying")
         return { requeue: request, holdMs: Math.max(knowledge.until - Date.now(), 1) };
-      // Whoever asks for the file itself wants all of it, so a copy that was cut will not do.
+      // A request for robots.txt itself gets the copy that was just loaded, unless that was cut short.
       if (loaded && loaded.body.length <= settings.maxBytes && asksForRobots(request, url))
         return reuse(loaded, request);
-      // This comes before the rules, as a skipped request would let the next one start at once.
+      // A new Crawl-delay holds the host before the rules apply, since after a skip the next request would start at
+      // once.
       if (knowledge.delayMs > delayBefore) return { requeue: request, holdMs: knowledge.delayMs };
       return decide(knowledge.policy, url).allowed ? next(request) : { skip: "robots" };
     },

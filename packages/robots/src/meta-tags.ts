@@ -4,7 +4,7 @@ import { Tokenizer } from "htmlparser2";
 export function metaReader(name: string): (body: Uint8Array) => string[] {
   const names = name === "*" ? ["robots"] : ["robots", name];
   const either = `(?:${names.join("|")})`;
-  // It starts with the rare word, not with "name", so that the search can leap through the page.
+  // The pattern starts with the rare word and not with "name", so that the search skips most of the page.
   const hint = new RegExp(String.raw`${either}[\s"'/>](?<=name\s*=[\s"']*${either}[^])`, "gi");
   return (body) => {
     // Directives are ASCII, which is the same bytes in every charset but for the zeros of UTF-16, so nothing is decoded.

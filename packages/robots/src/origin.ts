@@ -44,7 +44,7 @@ export class Origin {
     return this.knowledge.state === "known" ? this.knowledge.delayMs : 0;
   }
 
-  /** Renews `knowledge`, by one request for all who ask meanwhile. Gives the response if it settled the matter. */
+  /** Fetches robots.txt again, once for all concurrent callers. Returns the response, unless the file was unreachable. */
   load(resource: boolean): Promise<Response | undefined> {
     this.#loading ??= this.#load(resource).finally(() => {
       this.#loading = undefined;

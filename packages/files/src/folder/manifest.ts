@@ -73,7 +73,7 @@ export class Manifest {
   }
 
   async add(id: string, entry: ManifestEntry): Promise<void> {
-    // In turn, so that each line's number is known. After a failed write, none may follow its half line.
+    // Lines are written one at a time, so that each one's number is known. After a failed write, no more are written.
     this.#writing = this.#writing.then(async () => {
       await this.#file.appendFile(`${JSON.stringify(entry)}\n`);
       this.#list(id, entry, this.#lines++);
@@ -81,7 +81,7 @@ export class Manifest {
     await this.#writing;
   }
 
-  /** Given a `spare` path to write to, it takes out the lines of files that were replaced or deleted. */
+  /** Given a `spare` path for a temporary copy, it takes out the lines of files that were replaced, unlisted or deleted. */
   async close(spare?: string): Promise<void> {
     try {
       const isSound = await this.#writing.then(

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { unescape as percentDecode } from "node:querystring";
 import type { Response } from "@crawl/core";
 
-/** All that says what a downloaded file is. */
+/** The evidence of what kind of file a download is. */
 export interface Clues {
   /** As it was asked for, and where any redirects led. */
   url: string;

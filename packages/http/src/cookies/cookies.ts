@@ -6,7 +6,7 @@ import { Jars } from "./jars.ts";
 /** The session of resources on other origins. The line break keeps it apart from any name that a user would give. */
 const ELSEWHERE = "\nelsewhere";
 
-/** Keeps cookies for each session, and stores them with the crawl. Those of `file` begin the common session. */
+/** Keeps cookies for each session, and stores them with the crawl. The default session starts with those of `file`. */
 export function cookies(file: string | undefined): Extension {
   return {
     name: "cookies",

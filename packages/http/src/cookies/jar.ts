@@ -33,7 +33,7 @@ export class Jar {
     return this.#all().map((cookie) => cookie.toJSON());
   }
 
-  /** What decides the headers that are sent, to tell a change from a cookie that is merely set again. */
+  /** A fingerprint of the cookies, which tells a real change from a cookie that is merely set again. */
   get content(): string {
     return this.#all().join("\n");
   }

@@ -5,7 +5,7 @@ import { hostOf } from "../url.ts";
 import type { CookieFile } from "./cookie-file.ts";
 import type { Jar } from "./jar.ts";
 
-/** Others are read from the storage when they are needed. */
+/** How many jars stay in memory. The others are read from the storage when they are needed. */
 const MAX_IN_MEMORY = 2000;
 
 /** What is stored, as JSON text, under "DOMAIN SESSION". */
@@ -13,7 +13,7 @@ interface Stored {
   /** Absent from a jar of format 1, which holds the cookies of all the domains that end in its two labels. */
   format?: 2;
   cookies: SerializedCookie[];
-  /** The digest of the cookie file that is in it already, so that a resumed crawl does not undo the server's changes. */
+  /** The digest of the cookie file that was loaded into it. Loading that again would undo the server's changes. */
   file?: string;
 }
 
@@ -73,7 +73,7 @@ export class Jars {
     const json = await this.#context.storage.get<string>(name);
     const jar = known && json === knownJson ? known.jar : await this.#build(domain, session, json);
     const latest = this.#loaded.get(name);
-    // What another request has loaded or changed meanwhile is at least as new.
+    // If another request loaded or changed the jar meanwhile, its version is at least as new.
     if (latest && (latest !== known || latest.json !== knownJson || json === knownJson)) return latest;
     const loaded = { json, jar };
     this.#loaded.set(name, loaded);
@@ -118,7 +118,10 @@ export class Jars {
   }
 }
 
-/** The domains whose cookies a host may get, the widest first: a jar of format 1 is then split before it is missed. */
+/**
+ * The domains whose cookies a host may get. The widest is first, so that a jar of format 1 is split before its parts
+ * are read.
+ */
 function domainsOf(host: string): string[] {
   if (isIP(host)) return [host];
   const labels = host.split(".");

@@ -3,13 +3,13 @@ import { isDownStatus, isHandled, isNoAnswer, type Outcome } from "./signs.ts";
 
 /** After this many failures in a row a host is probed. It doubles each time that the probe is answered. */
 const FAILURES_TO_PROBE = 3;
-/** When this many origins have been added, those in no trouble are left to the storage. */
+/** After this many more origins, the healthy ones are dropped from memory. The storage still has them. */
 const IN_MEMORY = 10_000;
 const STORE_EVERY_MS = 5000;
-/** A request that has not come back after this long was taken by another worker. */
+/** A doubted request that has not come up again after this long was taken by another worker. */
 const DOUBT_MS = 600_000;
 
-/** A URL that was answered. A page is the better kind, as robots.txt is often served while the site behind it is down. */
+/** A URL that worked, to probe with. A page is best, since robots.txt is often served while the site is down. */
 export interface KnownGood {
   url: string;
   isPage: boolean;
@@ -34,17 +34,17 @@ export interface Outage {
 export class Health {
   readonly origin: string;
   knownGood: KnownGood | undefined;
-  /** When the latest request that was answered had been sent. */
+  /** When the latest request that got an answer was sent. */
   answeredAt = -Infinity;
   failedAt = -Infinity;
-  /** Failures in a row, when the first came, and the cause of the last. */
+  /** The number of failures in a row, the time of the first, and the cause of the last. */
   failures = 0;
   failingSince = 0;
   cause = "";
   failuresToProbe = FAILURES_TO_PROBE;
   outage: Outage | undefined;
   probing: Promise<unknown> | undefined;
-  /** Last tries that failed, by request. Each stands once the origin has answered something that was sent later. */
+  /** Requests whose last try failed, by id. These failures become final once a later request is answered. */
   doubted: Map<string, { outcome: Outcome; at: number }> | undefined;
   storedAt = -Infinity;
 
@@ -56,7 +56,7 @@ export class Health {
     return this.origin.slice(this.origin.indexOf("//") + 2);
   }
 
-  /** One failure is enough before the first answer, when it is likely to be robots.txt's, which has few retries. */
+  /** Before the first answer one failure is enough, since that is probably of robots.txt, which has few retries. */
   get needsProbe(): boolean {
     return this.outage !== undefined || this.failures >= (this.answeredAt > -Infinity ? this.failuresToProbe : 1);
   }
@@ -78,7 +78,7 @@ export class Health {
   }
 }
 
-/** The health of a run's origins, as told by everything that goes to the network. */
+/** Tracks the health of a run's origins, by watching every request that goes to the network. */
 export class Origins {
   readonly #context: Context;
   readonly #onBack: (health: Health, outage: Outage) => void;
@@ -121,7 +121,7 @@ export class Origins {
     this.#onBack(health, outage);
   }
 
-  /** A URL that this run, an earlier one or another worker had an answer for. */
+  /** A URL on the origin that worked in this run, in an earlier one or for another worker. */
   async knownGood(health: Health): Promise<KnownGood | undefined> {
     if (health.knownGood?.isPage) return health.knownGood;
     const stored = (await this.#context.storage.get<Stored>(health.origin))?.knownGood;
@@ -129,7 +129,7 @@ export class Origins {
     return health.knownGood;
   }
 
-  /** Tells other workers of an outage, and takes an earlier start from them. A resumed run waits its full time again. */
+  /** Stores the outage for other workers, and adopts their start time if it is earlier, though not from before this run. */
   async share(health: Health, outage: Outage): Promise<void> {
     const { downSince = Infinity } = (await this.#context.storage.get<Stored>(health.origin)) ?? {};
     outage.since = Math.min(outage.since, Math.max(downSince, this.#startedAt));
@@ -142,7 +142,7 @@ export class Origins {
     const { knownGood, failures, outage } = health;
     health.answeredAt = Math.max(health.answeredAt, sentAt);
     if (!auxiliary) health.failuresToProbe = FAILURES_TO_PROBE;
-    // The query of what is no page may be a log-in's, and must not be stored or sent again.
+    // A request that is not for a page may have a log-in's secrets in its query, so it is never kept for probes.
     if (method === "GET" && (isPage || !(knownGood?.isPage || url.includes("?")))) health.knownGood = { url, isPage };
     // The answer to a request from before the failures says nothing of how the origin is now.
     if ((failures > 0 || outage) && sentAt > health.failingSince && !(outage?.ofRobots && auxiliary))

@@ -5,7 +5,7 @@ import { Watch } from "./watch.ts";
 
 declare module "@crawl/core" {
   interface Request {
-    /** How often it was the first to fail, and was excused as its host's fault. Set by the outage plugin. */
+    /** How often this request was the first to fail in an outage, and so was tried again. Set by the outage plugin. */
     excused?: number;
   }
 }
@@ -21,17 +21,17 @@ export function outage(maxOutageMs: number, { retries = 2, retryDelayMs = 500 }:
   const watches = new WeakMap<Context, Watch>();
   return {
     name: "outage",
-    // It listens inside the cache, where each attempt passes, side fetches included.
+    // Observing happens below the cache, where every real attempt passes, side fetches included.
     stage: "pace",
     fetch: (request, next, context) => (watches.get(context) as Watch).origins.observe(request, next),
     setup(context) {
       const watch = new Watch(context, { maxOutageMs, retries, retryDelayMs });
       watches.set(context, watch);
-      // It decides outside robots.txt and retries, so that an outage uses up the tries of neither.
+      // Deciding happens above robots.txt and retries, so that an outage uses up the tries of neither.
       return {
         stage: "guard",
         fetch: (request, next) => watch.fetch(request, next),
-        on: { seed: ({ url }) => watch.verdicts.noteSeed(url) },
+        on: { seed: ({ url }) => watch.reporter.noteSeed(url) },
       };
     },
   };

@@ -1,7 +1,7 @@
 import type { Fetched, Request } from "@crawl/core";
 import { codeOf } from "../errors.ts";
 
-/** How a request's turn ended. */
+/** What one attempt at a request gave, or threw. */
 export type Outcome = { fetched: Fetched } | { error: unknown };
 
 const NO_ANSWER = /^(?:ECONN\w+|ETIMEDOUT|E(?:HOST|NET)\w+|ENOTFOUND|EAI_AGAIN|EPROXY)$/;
@@ -12,14 +12,14 @@ export const isNoAnswer = (error: unknown): boolean => NO_ANSWER.test(codeOf(err
 export const isDownStatus = (status: number): boolean =>
   status === 408 || status === 429 || (status >= 500 && status < 600 && status !== 501);
 
-/** A status that the request's handler has asked for is its own to judge. */
+/** Whether the handler asked for this status, which then is no sign of an outage. */
 export const isHandled = ({ handleStatuses }: Request, status: number): boolean =>
   handleStatuses === true || (handleStatuses || []).includes(status);
 
 /** Whether it can be sent once more than its retries allow. A POST may have taken effect though it failed. */
 export const isRepeatable = ({ method = "GET" }: Request): boolean => method === "GET" || method === "HEAD";
 
-/** Whether an outage could explain an outcome: as one that uses up a retry, or as the request's last. */
+/** If an outage could explain the outcome, says whether the request has a `retry` left or this was its `last` try. */
 export function failureOf(request: Request, outcome: Outcome, retries: number): "retry" | "last" | undefined {
   const retried = request.retried ?? 0;
   if ("error" in outcome) {

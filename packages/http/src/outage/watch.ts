@@ -1,17 +1,17 @@
 import type { Context, Fetched, Next, Request, RequestInit } from "@crawl/core";
 import { codeOf } from "../errors.ts";
 import { type Health, type KnownGood, Origins } from "./health.ts";
+import { Reporter } from "./reporter.ts";
 import { failureOf, holdOf, isRepeatable, type Outcome, outcomeOf, replay } from "./signs.ts";
-import { Verdicts } from "./verdict.ts";
 
-/** A page that brings its server down each time must fail in the end. */
+/** How often a request's failure may be put down to an outage, so that a page which crashes its server does fail. */
 const MAX_EXCUSES = 3;
 const BACK_OFF = { leastMs: 50, factor: 1.5, mostMs: 15_000 };
 /** A host that was given up on is still probed this often, for the sake of URLs that are found later. */
 const SECOND_CHANCE_MS = 60_000;
 /** With no URL known to work, it takes this many failures to tell a dead host from some broken pages. */
-const FAILURES_OF_THE_UNKNOWN = 20;
-/** One probe in this many is the waiting request itself. Fewer if it was the first to fail, as it may be the cause. */
+const FAILURES_WITHOUT_PROBE = 20;
+/** Every nth probe is the waiting request itself. That is rarer for a request that may have caused the outage. */
 const PROBES_A_TURN = { usual: 2, suspect: 8 };
 const PROBE_BYTES = 64 * 1024;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -25,30 +25,30 @@ export interface Settings {
 const isRobotsError = (outcome: Outcome): boolean =>
   "error" in outcome && codeOf(outcome.error) === "ROBOTS_UNREACHABLE";
 
-/** Decides for each of a run's requests whether it is sent, held, or gives its turn to a probe. */
+/** Decides whether each request is sent, is held back, or waits while its host is probed. */
 export class Watch {
   readonly origins: Origins;
-  readonly verdicts: Verdicts;
+  readonly reporter: Reporter;
   readonly #context: Context;
   readonly #settings: Settings;
 
   constructor(context: Context, settings: Settings) {
     this.#context = context;
     this.#settings = settings;
-    this.verdicts = new Verdicts(context, settings.maxOutageMs);
-    this.origins = new Origins(context, (health, outage) => this.verdicts.back(health, outage));
+    this.reporter = new Reporter(context, settings.maxOutageMs);
+    this.origins = new Origins(context, (health, outage) => this.reporter.back(health, outage));
   }
 
   fetch(request: Request, next: Next): Promise<Fetched> {
     const health = this.origins.of(request.url);
-    if (request.seed && request.redirects) this.verdicts.noteStartHop(health);
+    if (request.seed && request.redirects) this.reporter.noteStartHop(health);
     return health.needsProbe || health.doubted?.has(request.id)
       ? this.#fetchInTrouble(health, request, next)
       : this.#send(health, request, next);
   }
 
   async #send(health: Health, request: Request, next: Next): Promise<Fetched> {
-    // What is sent to a host that is failing already cannot be what brought it down.
+    // Only the first request to fail can have brought the host down.
     const blame = Number(health.failures === 0);
     const outcome = await outcomeOf(next(request));
     if (isRobotsError(outcome) && (await this.origins.knownGood(health))?.isPage)
@@ -60,7 +60,7 @@ export class Watch {
       return replay(outcome);
     discard(outcome);
     if (!health.outage) health.doubt(request.id, outcome);
-    // Meanwhile another request may show that the host works, which spares a probe.
+    // During the delay another request may show that the host works, which saves a probe.
     const delayMs = health.needsProbe ? 0 : this.#settings.retryDelayMs;
     return { requeue: { ...request, excused }, delayMs, holdMs: holdOf(outcome) };
   }
@@ -76,11 +76,11 @@ export class Watch {
     const knownGood = await this.origins.knownGood(health);
     const { outage, probing } = health;
     const waitMs = outage ? outage.probeAt - Date.now() : 0;
-    if (outage?.givenUp && (probing || waitMs > 0)) return this.verdicts.refuse(health, request);
+    if (outage?.givenUp && (probing || waitMs > 0)) return this.reporter.refuse(health, request);
     if (probing) return probing.then(() => ({ requeue: request }));
     if (waitMs > 0) return { requeue: request, holdMs: waitMs };
     const isHopeless =
-      health.failures >= FAILURES_OF_THE_UNKNOWN &&
+      health.failures >= FAILURES_WITHOUT_PROBE &&
       performance.now() - health.failingSince >= this.#settings.maxOutageMs;
     if (!knownGood && !outage && !isHopeless) return this.#send(health, request, next);
     const probe = this.#probe(health, knownGood, request, next).finally(() => {
@@ -90,7 +90,7 @@ export class Watch {
     return probe;
   }
 
-  /** In an outage the waiting request takes some of the probes, in case the URL that used to work is the broken one. */
+  /** Tests the host. Now and then the waiting request is the probe, in case the URL that used to work has broken. */
   async #probe(health: Health, knownGood: KnownGood | undefined, request: Request, next: Next): Promise<Fetched> {
     const [{ outage }, sentAt, now] = [health, performance.now(), Date.now()];
     const isDue = outage && (outage.probes + 1) % PROBES_A_TURN[request.excused ? "suspect" : "usual"] === 0;
@@ -103,14 +103,14 @@ export class Watch {
     }
     const outcome = await outcomeOf(this.#context.fetch(probeOf(knownGood, request)));
     if (health.answeredAt < sentAt && health.failedAt > sentAt) return this.#hold(health, request, outcome, now);
-    // A probe that went wrong in some other way is no ground to hold the host either.
+    // The host answered, or the probe failed for a reason that is no outage. Either way, its requests go on.
     health.answeredAt = Math.max(health.answeredAt, sentAt);
     health.failuresToProbe *= 2;
     this.origins.clear(health);
     return { requeue: request };
   }
 
-  /** Follows a failed probe. */
+  /** After a failed probe: makes the host's requests wait longer, or gives the host up once `maxOutageMs` is over. */
   async #hold(health: Health, request: Request, outcome: Outcome, sentAt: number): Promise<Fetched> {
     const { maxOutageMs, retryDelayMs } = this.#settings;
     discard(outcome);
@@ -126,13 +126,13 @@ export class Watch {
     if (leftMs <= 0) {
       const isNew = !outage.givenUp;
       Object.assign(outage, { givenUp: true, probeAt: Date.now() + SECOND_CHANCE_MS });
-      if (isNew && (await this.verdicts.giveUp(health, outage))) return { requeue: request };
-      return this.verdicts.refuse(health, request);
+      if (isNew && (await this.reporter.giveUp(health, outage))) return { requeue: request };
+      return this.reporter.refuse(health, request);
     }
     const backOffMs = Math.max(retryDelayMs, BACK_OFF.leastMs) * BACK_OFF.factor ** outage.probes++;
     const holdMs = Math.max(Math.min(backOffMs, BACK_OFF.mostMs, leftMs), holdOf(outcome));
     outage.probeAt = Date.now() + holdMs;
-    this.verdicts.wait(health, outage);
+    this.reporter.wait(health, outage);
     return { requeue: request, holdMs };
   }
 }

@@ -1,6 +1,6 @@
 import type { Response } from "@crawl/core";
 
-/** A longer wait is a time-out for people who read the page, not a move. */
+/** A refresh after longer than this is a time-out for readers, not a redirect. */
 const MAX_SECONDS = 30;
 const Q = [...Buffer.from("qQ")];
 const V = [...Buffer.from("vV")];
@@ -23,7 +23,7 @@ export function parseRefresh(content: string): Refresh | undefined {
 export const targetOf = (refresh: Refresh | undefined): string | undefined =>
   refresh?.target && refresh.seconds <= MAX_SECONDS ? refresh.target : undefined;
 
-/** A look at the bytes, which spares nearly every page from being decoded and parsed. */
+/** A quick search of the bytes, which saves decoding and parsing nearly every page. */
 export function mayHaveMetaRefresh({ headers, body }: Response): boolean {
   if (!/html/i.test(headers["content-type"] ?? "html")) return false;
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);

@@ -7,7 +7,7 @@ import { canonicalReader } from "./named-url.ts";
 export interface CanonicalOptions {
   /** Whether a page that names another as canonical gives no items. Default: false. */
   only?: boolean;
-  /** Route the pages that are named. One that matches none goes to the handler of the page that names it. */
+  /** Rules for the canonical URLs that pages name. A URL that matches none goes to the naming page's handler. */
   rules?: readonly Rule[];
 }
 
@@ -92,12 +92,12 @@ async function judge(run: Run, page: Page, harvest: Harvest<unknown>): Promise<v
   if (verdict === "unknown") context.storage.set(WAITING + key, { request, target } satisfies Waiting, request);
 }
 
-/** Queues the page that is named, in the place of this one. Tells whether it is in scope. */
+/** Queues the canonical URL in place of this page, and returns whether it was admitted. */
 function follow({ fates, routes }: Run, page: Page, named: string, { links }: Harvest<unknown>): boolean {
   const { handler, errorHandler, priority, meta, seed, depth, sameAs } = page.request;
   const url = named.replace(/#.*/, "");
   const init: RequestInit = { url, depth };
-  // This page has taken that URL's key, since they differ only in parameters that are ignored.
+  // The two URLs differ only in ignored parameters, so the canonical would be dropped as this page's duplicate.
   if (sameAs && page.request.dedupe !== false && fates.keyOf(sameAs, page.request) === fates.keyOf(url, page.request))
     init.dedupe = false;
   const { follow = seed, link, canonicalHops = 0, ...own } = meta;
@@ -121,7 +121,8 @@ async function settle({ context, fates }: Run): Promise<undefined> {
   for await (const [name, { request, target }] of context.storage.entries<Waiting>(WAITING)) {
     if ((await fates.verdict(name.slice(WAITING.length), target, true)) === "keep") {
       const again = { ...request, retried: undefined, redirects: undefined, precedes: undefined, after: undefined };
-      // With the first request as its parent, it has the same id for each worker and after a kill, and so comes once.
+      // With the first request as its parent, it gets the same id in every worker and after a kill, and so is queued
+      // once.
       await context.add([{ ...again, dedupe: false, meta: { ...request.meta, canonicalFailed: true } }], request);
     }
     context.storage.delete(name);

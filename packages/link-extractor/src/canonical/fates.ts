@@ -7,7 +7,7 @@ type Fate = { is: "items" | "nothing" | "unchanged" } | { is: "redirect" | "copy
 export type Verdict = "drop" | "keep" | "unknown";
 
 const FATE = "fate ";
-/** Longer chains are taken for broken. */
+/** A longer chain of canonicals and redirects counts as broken. */
 const MAX_CHAIN = 30;
 
 /** What each page of a crawl gave. It is committed with the page, so it holds across kills and between workers. */
@@ -23,7 +23,7 @@ export class Fates {
     return this.#context.keyOf({ url, session });
   }
 
-  /** Notes a page's fate, and that the other URLs which led to it, or stand for it, lead there. */
+  /** Records a page's fate. The URLs that redirected to it, and its `sameAs`, are recorded as leading to it. */
   note(request: Request, fate: Fate | undefined, url = request.url): void {
     const { storage, lasting } = this.#context;
     const key = this.keyOf(url, request);
@@ -40,12 +40,15 @@ export class Fates {
     else if (fate.is !== "unchanged") lasting.delete(lastingKey, request);
   }
 
-  /** Follows the chain from the page with `key`, which names `target`. Once all `isFinal`, a page with no fate is broken. */
+  /**
+   * Follows the canonicals from page `key`, which names `target`. If `isFinal`, the crawl is over, so a page never
+   * reached is broken.
+   */
   async verdict(key: string, target: string, isFinal: boolean): Promise<Verdict> {
     // Its canonical may have redirected back to it, and so have given its items already.
     if ((await this.#context.storage.get<Fate>(FATE + key))?.is === "items") return "drop";
     const chain = new Set([key]);
-    // A copy further down keeps its own items if what it names is broken, and then stands for this one too.
+    // If the chain breaks after another copy, that copy keeps its items, so this page's can be dropped.
     let metCopy = false;
     for (let at = target; !chain.has(at) && chain.size <= MAX_CHAIN; ) {
       chain.add(at);

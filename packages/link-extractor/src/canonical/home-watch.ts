@@ -1,6 +1,6 @@
 import type { Logger, Page } from "@crawl/core";
 
-/** A long crawl is told at once, and a short one at its end. */
+/** With MANY such pages the warning comes at once. With at least FEW, it comes when the crawl ends. */
 const [FEW, MANY] = [2, 50];
 
 /** The folder that an address stands for: `/docs`, `/docs/` and `/docs/index.html` are one. */
@@ -22,7 +22,7 @@ export class HomeWatch {
   see({ url, canonical, request }: Page): void {
     if (this.#warned) return;
     const place = placeOf(url);
-    // A site may live in a folder. A long list of start URLs is no list of homes.
+    // The first start URL is a home page too, since a site may live in a folder. Later ones are not.
     if (request.seed && this.#homes.size < 2) this.#homes.add(place);
     const target = canonical && placeOf(canonical);
     if (!canonical || target === place) this.#others += Number(!this.#homes.has(place));

@@ -12,7 +12,7 @@ export interface GuardOptions {
 }
 
 const LARGEST = 20;
-/** In the storage of a crawl that began with guards. */
+/** The storage key that marks a crawl which began with guards. */
 const BEGUN = "begun";
 
 const refuse = (message: string): never => {
@@ -45,7 +45,8 @@ export function guards({ ignoreParams = [], maxPerPattern, ...others }: GuardOpt
       if (shared && maxPerPattern !== undefined)
         refuse("--max-per-pattern (maxPerPattern) cannot be shared between workers, who count apart. Use --deny.");
       if (!resumed) storage.set(BEGUN, true);
-      // Such a crawl knows the pages that it has had by their whole URLs, and would now take each for a new one.
+      // Such a crawl has de-duplicated by whole URLs. With parameters ignored from now on, it would fetch its pages
+      // again.
       const beganWithout = resumed && !(await storage.get(BEGUN));
       if (beganWithout)
         logger.info("This crawl began without guards, so to its end a tracking parameter makes a new page.");

@@ -4,7 +4,10 @@ import type { PatternWatch } from "./patterns.ts";
 import { isWikiArticle, signsOut } from "./sign-out.ts";
 import { echoingFolder, repeatsItself } from "./traps.ts";
 
-/** In the storage: before the key of each page that was reached under an unjudged URL, and alone if there is any. */
+/**
+ * Prefixes the stored key of each start or sitemap page whose URL has ignored parameters. Alone, it says that there is
+ * one.
+ */
 const REACHED = "reached ";
 
 export const isLink = ({ meta, seed }: Request): boolean => meta.link !== undefined && !seed;
@@ -14,9 +17,9 @@ export class Judge {
   readonly #context: Context;
   readonly #strip: (url: string) => string;
   readonly #patterns: PatternWatch;
-  /** Whether any page was reached under an unjudged URL. Most crawls have none, and then need not look. */
+  /** Whether any `REACHED` key is stored. Most crawls have none, and so save a look-up for each link. */
   #anyReached = false;
-  /** The page whose links are coming in. Its URL, since holding the page would keep its body in memory. */
+  /** The page whose links are being judged. Only its URL is kept, since the page would keep its body in memory. */
   #last: { url: string; echoingFolder: string | undefined } | undefined;
 
   constructor(context: Context, strip: (url: string) => string, patterns: PatternWatch) {
@@ -53,7 +56,10 @@ export class Judge {
     return storage.get(REACHED + keyOf(request)).then((isReached) => (isReached ? { skip: "duplicate" } : counted()));
   }
 
-  /** A start URL or a sitemap's entry keeps its parameters in its key, so the links to it need another way to know. */
+  /**
+   * A start URL or a sitemap entry keeps all parameters in its key. Its stripped key is stored, so that links to it
+   * are duplicates.
+   */
   #fetchUnjudged(request: Request, next: Next): Promise<Fetched> {
     const sameAs = this.#strip(request.url);
     if (sameAs === request.url) return next(request);

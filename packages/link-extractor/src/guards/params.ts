@@ -7,7 +7,7 @@ const TRACKING = `utm_* mtm_* pk_campaign pk_kwd pk_keyword pk_source pk_medium 
 const SESSIONS = "jsessionid phpsessid aspsessionid* asp.net_sessionid cfid cftoken cgisessid oscsid zenid";
 const WELL_KNOWN = `${TRACKING} ${SESSIONS}`.split(/\s+/);
 
-/** These also name stories and the sessions of parliaments, so in a query they count only with a random value. */
+/** Names such as `sid` also mean a story's id, so in a query they are session ids only if their value looks random. */
 const MAYBE_SESSION = /^(?:sid|sessid|session|session_?id)$/i;
 const RANDOM = /^(?:(?=.*\d)(?=.*[a-z])[a-z\d]{10,}|[\da-f-]{16,}|[a-z\d]{20,})$/i;
 

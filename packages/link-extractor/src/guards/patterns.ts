@@ -5,14 +5,14 @@ import { PatternCounts, type PatternSize, patternOf, regExpOf } from "./pattern-
 const MANY = 1000;
 const WARNED = "warned";
 
-/** Counts linked URLs by pattern, and caps them. That is done as they are fetched, since by then each comes once. */
+/** Counts linked URLs by pattern, and caps them. It counts fetches, not links, since by then duplicates are gone. */
 export class PatternWatch {
   readonly counts: PatternCounts;
   readonly #context: Context;
   readonly #max: number | undefined;
   /** The requests that were let through and have not ended, by id. They count against the cap. */
   readonly #open = new Map<string, PatternSize>();
-  /** By pattern, since the counts may leave memory while their requests are open. */
+  /** The number of open requests for each pattern, with its count, which `counts` may drop from memory meanwhile. */
   readonly #busy = new Map<string, { size: PatternSize; requests: number }>();
   #warned = false;
 
@@ -49,7 +49,7 @@ export class PatternWatch {
     return next(request);
   }
 
-  /** Hears that a request is finished, whether as a page, a failure or a skip. */
+  /** Call it when a request is finished, whether as a page, a failure or a skip. */
   end({ id }: Request): void {
     const size = this.#open.get(id);
     if (!size) return;

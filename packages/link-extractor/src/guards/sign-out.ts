@@ -8,13 +8,13 @@ const ACTION = new RegExp(
 /** The parameters that say what a script is to do, unlike a search's words or the address to return to. */
 const ACTION_PARAM =
   /^(?:a|act|action|c|cmd|command|do|event|func|fuseaction|go|m|method|mode?|op|p|page|r|route|task|title|view|_a|_action|controller|main_page)$/i;
-/** Under these, a page named "logout" is about it. */
+/** Under these folders, a page named "logout" explains logging out and does not do it. */
 const READING_MATTER =
   /\/(?:docs?|documentation|help|support|faqs?|kb|manual|reference|guides?|tutorials?|articles?|blog|posts?|news|wiki|questions|tags?|topics?|category|search)[/:](?!special:)/i;
 const LABEL =
   /^\s*(?:(?:log|sign)[\s-]?out|log[\s-]?off|abmelden|ausloggen|(?:se )?déconnecter|déconnexion|cerrar sesión|uitloggen|logga ut|wyloguj(?: się)?|выйти|ログアウト|退出登录)\s*$/i;
 
-/** A title as an address, such as `how-to-log-out`. */
+/** A path segment made from a title, such as `how-to-log-out`. */
 const SLUG = /-[a-z]+-|\bhow_/i;
 
 /** Whether a link signs the user out, going by its address, its app's route, or its whole text. */

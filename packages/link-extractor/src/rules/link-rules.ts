@@ -19,7 +19,7 @@ type Extractor = Pick<LinkExtractor, "extract">;
 
 interface CompiledRule {
   extractors: Extractor[];
-  /** Its `matches` knows only the rule's other matches. */
+  /** Its `matches` tests the rule's patterns and functions, but not its extractors. */
   route: Route;
   processLinks: LinkRule["processLinks"];
   renders: boolean;
@@ -40,7 +40,7 @@ function pageOf(url: string): string {
   return hash < 0 || url[hash + 1] === "/" || url[hash + 1] === "!" ? url : url.slice(0, hash);
 }
 
-/** Only a browser tells an app's routes apart, so only then can a rule match one. It may match the document instead. */
+/** A rule is matched against the URL without its fragment and, if pages are rendered, also with an app's route. */
 function matches({ route, renders }: CompiledRule, url: string, page: Page): boolean {
   const hash = url.indexOf("#");
   if (hash < 0) return route.matches(url);

@@ -84,7 +84,7 @@ function listingOf(page: JudgedPage, url: string, { keyOf }: Context): Listing |
   return { loc, lastmod: request.meta.sitemap?.lastmod ?? parseDate(headers["last-modified"] ?? "") };
 }
 
-/** A page that failed for a passing reason stays listed if an earlier crawl listed it. */
+/** A page that failed for a temporary reason stays listed if an earlier crawl listed it. */
 async function* listings({ storage, lasting }: Context): AsyncGenerator<[Listing | null | undefined, Outcome]> {
   for await (const [key, outcome] of storage.entries<Outcome>(PAGE)) yield [await lasting.get(key), outcome];
 }

@@ -67,7 +67,8 @@ export class Attempt {
 
   async #fetch(init: RequestInit): Promise<{ page: Response; hops: Hops }> {
     const [url, meta] = [this.#resolve(init.url), { ...init.meta }];
-    // Start URLs that come one by one have named no site yet, and a private address needs naming.
+    // A stream of start URLs has named no site yet, and the private-address guard allows only the sites that were
+    // named.
     if (this.#base === undefined) this.#context.emit("seed", { url });
     const hops: Hops = [];
     this.#traffic.exchanges.set(meta, { hops });

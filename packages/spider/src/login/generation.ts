@@ -3,7 +3,10 @@ import type { Context } from "@crawl/core";
 
 const KEY = "generation";
 
-/** Changes with each log-in, any worker's too, and so tells whether an answer is to a session that has been replaced. */
+/**
+ * A value that changes with each log-in by any worker. It shows whether a request was sent under a session since
+ * replaced.
+ */
 export class Generation {
   readonly #context: Context;
   #own = 0;

@@ -8,7 +8,7 @@ import type { LoginTraffic } from "./traffic.ts";
 
 /** Past either limit, the crawl signs in again only if a page that used to load now asks for the log-in too. */
 const MAX_LOGINS_A_PAGE = 2;
-/** Log-ins in a row that open no page. */
+/** Log-ins in a row after which no repeated page loaded. */
 const MAX_USELESS_LOGINS = 4;
 const REFUSALS = [401, 403];
 const MAX_FORM_PAGE_BYTES = 2_000_000;
@@ -42,7 +42,7 @@ export class Session {
     this.#settings = settings;
   }
 
-  /** A failure stops the run. */
+  /** Signs in, once for all concurrent callers. A failure stops the run. */
   signIn(): Promise<void> {
     this.#signingIn ??= this.#tryToSignIn().finally(() => {
       this.#signingIn = undefined;
@@ -52,7 +52,8 @@ export class Session {
 
   async fetch(request: Request, next: Next): Promise<Fetched> {
     if (request.session) return next(request);
-    // A request that waited would start along with all the others, whatever the host's delay.
+    // It is queued again, not sent after the wait: all waiting requests would then start at once, despite the host's
+    // delay.
     if (this.#signingIn) return this.#signingIn.then(() => ({ requeue: request }));
     const generation = await this.#generation.current();
     const isOutdated = async (): Promise<boolean> => generation !== (await this.#generation.current());
@@ -132,7 +133,7 @@ export class Session {
     return page && this.#isLapse(request, page) ? page : undefined;
   }
 
-  /** Asks for the last page that was open, which tells a lapse from pages that this user may never see. */
+  /** Fetches the last page that loaded. That tells a lapsed session from a page that this user may never see. */
   async #hasLapsed(): Promise<boolean> {
     const url = this.#lastOpen;
     if (url === undefined) return false;
@@ -156,7 +157,7 @@ export class Session {
   }
 }
 
-/** From the start of its redirects, since those on the way may be part of the log-in. */
+/** The request again, from before its redirects, since those may have led to the log-in. */
 function repeat(request: Request, loginsCaused: number): Request {
   const [first] = request.redirects ?? [];
   const start = first?.method === "GET" ? { url: first.url, redirects: undefined } : {};

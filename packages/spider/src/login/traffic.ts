@@ -9,14 +9,17 @@ export interface Exchange {
 
 const nameOf = (cookie: string): string => cookie.split("=")[0]?.trim() ?? "";
 
-/** Sits between the cookie jar and the cache, where it sees each hop of a log-in and can keep the session from harm. */
+/**
+ * A plugin between the cookie jar and the cache. It records each hop of a log-in, and keeps old cookies from replacing
+ * new ones.
+ */
 export class LoginTraffic {
   readonly loginPages = new LoginPages();
   /** A log-in's own requests, known by their `meta`, which every hop shares. */
   readonly exchanges = new WeakMap<RequestMeta, Exchange>();
   /** The other sites that the user was told get the values. */
   readonly announcedHosts = new Set<string>();
-  /** For each of the crawl's requests, a way to ask whether a log-in has begun since it did. */
+  /** For each of the crawl's requests, a function that tells whether a log-in has begun since it was sent. */
   readonly outdated = new WeakMap<RequestMeta, () => Promise<boolean>>();
   readonly #sessionCookies = new Set<string>();
   readonly #delayMs: number;
@@ -40,7 +43,8 @@ export class LoginTraffic {
         for (const line of lines) this.#sessionCookies.add(nameOf(line));
         return response;
       }
-      // An answer from the cache, which has no latency, or to a request from before the log-in, is of another session.
+      // An answer from the cache (it has no latency) or from before the last log-in must not set the session's
+      // cookies.
       if (lines.length === 0 || (response.latencyMs !== undefined && !(await this.outdated.get(request.meta)?.())))
         return response;
       const kept = lines.filter((line) => !this.#sessionCookies.has(nameOf(line)));

@@ -6,13 +6,14 @@ import type { Health, Outage } from "./health.ts";
 const NAMED_HOSTS = 10;
 
 const siteOf = (host: string): string => host.replace(/^www\./, "");
-const spell = (ms: number): string => (ms < 120_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`);
+const duration = (ms: number): string =>
+  ms < 120_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`;
 
 /** What the user is told of an outage, and what becomes of the run when one lasts too long. */
-export class Verdicts {
+export class Reporter {
   readonly #context: Context;
   readonly #maxOutageMs: number;
-  /** Two are enough to know that there are several. */
+  /** The start URLs' hosts, without `www.`. At most two are kept, since all that matters is whether there is only one. */
   readonly #startSites = new Set<string>();
   readonly #named = new Set<string>();
 
@@ -25,29 +26,29 @@ export class Verdicts {
     if (this.#startSites.size < 2) this.#startSites.add(siteOf(new URL(url).host));
   }
 
-  /** The host that the only start host redirects to stands for it. It is stored, as a resumed run does not see the hop. */
+  /** A host that the only start host redirects to counts as that host. It is stored, as a resumed run sees no redirect. */
   noteStartHop({ host }: Health): void {
     if (this.#startSites.size === 1) this.#context.storage.set(`start ${siteOf(host)}`, true);
   }
 
   wait({ host, cause }: Health, { since, probes }: Outage): void {
-    const limit = this.#maxOutageMs < Infinity ? ` of up to ${spell(this.#maxOutageMs)}` : "";
-    this.#context.emit("wait", { host, reason: `down (${cause}), ${spell(Date.now() - since)}${limit}` });
-    // One failed probe may be chance.
+    const limit = this.#maxOutageMs < Infinity ? ` of up to ${duration(this.#maxOutageMs)}` : "";
+    this.#context.emit("wait", { host, reason: `down (${cause}), ${duration(Date.now() - since)}${limit}` });
+    // One failed probe may be chance, so the warning waits for the second.
     if (probes === 2)
       this.#context.logger.warn(`${host} has stopped answering (${cause}). Its URLs are held until it is back.`);
   }
 
   back({ host }: Health, { since, probes, givenUp }: Outage): void {
     this.#context.emit("wait", { host, reason: undefined });
-    if (probes >= 2 || givenUp) this.#context.logger.info(`${host} is back after ${spell(Date.now() - since)}.`);
+    if (probes >= 2 || givenUp) this.#context.logger.info(`${host} is back after ${duration(Date.now() - since)}.`);
   }
 
-  /** Stops the run if it has nothing else to start from, and tells whether it did. */
+  /** Stops the run if this is its only start host, and returns whether it did. */
   async giveUp({ host, cause }: Health, { since }: Outage): Promise<boolean> {
     const { storage, logger, stop, emit } = this.#context;
     const site = siteOf(host);
-    const facts = `${host} has been down for ${spell(Date.now() - since)} (${cause})`;
+    const facts = `${host} has been down for ${duration(Date.now() - since)} (${cause})`;
     const isOnlyStart =
       this.#startSites.size === 1 && (this.#startSites.has(site) || (await storage.get(`start ${site}`)) === true);
     emit("wait", { host, reason: undefined });
