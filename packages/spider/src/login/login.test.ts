@@ -70,6 +70,21 @@ test.each([
   expect([pathsOf(items), stats.failed, site.logins()]).toEqual([PAGES, 0, 7]);
 });
 
+test("a function that posts the values itself has the form recognised too", async () => {
+  const site = await serveMembers({ lasts: 5, turnAway: FORM_PAGE });
+  const form = site.routes["/login"];
+  site.routes["/login"] = () => {
+    const { headers, body } = form();
+    return { headers, body: body.slice(body.lastIndexOf("<form")) };
+  };
+  async function login({ fetch }) {
+    const [, token] = /value=(\d+)/.exec(Buffer.from((await fetch("/login")).body));
+    await fetch({ url: "/session", form: { token, ...LOGIN.fields } });
+  }
+  const { items } = await start(site, { login });
+  expect([items.filter(({ title }) => title === "Page").length, site.logins()]).toEqual([13, 3]);
+});
+
 test("a form beside a way to sign out, or one to change the password, is no lapse", async () => {
   const site = await serveMembers();
   site.routes["/p/1"] = html("Sidebar", "/logout") + FORM_PAGE.body;
