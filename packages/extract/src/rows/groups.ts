@@ -56,6 +56,28 @@ function byKind(boxes: Box[], parents: number): Iterable<Box[]> {
   return groupBy(boxes, (box) => namesOf(box).reduce(heavier, "") || box.classes.meaningful[0]).values();
 }
 
+/**
+ * Splits boxes that no meaningful class tells apart, if they are different parts of their parents: each parent has one
+ * with certain classes, which may be generated, or else one with certain children.
+ */
+function byRole(boxes: Box[]): Box[][] {
+  const parents = countParents(boxes);
+  if (parents < 2 || boxes.length < parents * 1.5) return [boxes];
+  const isRole = (same: Box[]) => same.length >= Math.max(2, parents * 0.6) && countParents(same) === same.length;
+  for (const roleOf of [
+    (box: Box) => box.classes,
+    (box: Box) =>
+      box.children
+        .slice(0, 3)
+        .map(({ tag }) => tag)
+        .join(),
+  ]) {
+    const kinds = [...groupBy<Box, unknown>(boxes, roleOf).values()];
+    if (kinds.filter(isRole).flat().length >= boxes.length * 0.7) return kinds;
+  }
+  return [boxes];
+}
+
 /** From 0 if the texts are all the same, as labels and buttons are, to 1 if they all differ. */
 export function varietyOf(texts: string[]): number {
   return texts.length < 2 ? 0 : (new Set(texts).size - 1) / (texts.length - 1);
@@ -113,7 +135,7 @@ export function groupsOf(
       }
     }
     for (const pool of pools.values())
-      for (const members of byKind(pool, group.members.length)) group.children.push(add(members));
+      for (const members of [...byKind(pool, group.members.length)].flatMap(byRole)) group.children.push(add(members));
   }
   for (const group of groups.toReversed()) measure(group);
   return { groups, groupOf: ({ index }) => byIndex[index] };

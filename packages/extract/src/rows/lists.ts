@@ -1,4 +1,5 @@
 import { type Group, groupBy, groupsOf, isCardCell } from "./groups.ts";
+import { loneCardOf } from "./lone.ts";
 import { type Box, isCell, isHeading, type Outline } from "./outline.ts";
 import { type Run, runsOf } from "./runs.ts";
 import { Judge, type Rating } from "./scores.ts";
@@ -42,6 +43,11 @@ function listsOfGroup(group: Group, groupOf: GroupOf, judge: Judge): List[] {
   return lists;
 }
 
+/** The list that a page is there to show. One that scores far below the best is only a detail of the page. */
+export function mainListOf(lists: List[]): List | undefined {
+  return lists.find(({ isMain, score }) => isMain && score >= (lists[0] as List).score / 3);
+}
+
 /** A page's repeated records, best first. Lists may overlap: a grid's rows are one, and its cards another. */
 export function listsOf(page: Outline): List[] {
   const zones = zonesOf(page);
@@ -71,5 +77,7 @@ export function listsOf(page: Outline): List[] {
   });
   for (const group of groups)
     if (!group.members.some((member) => taken.has(member))) lists.push(...listsOfGroup(group, groupOf, judge));
-  return lists.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const ranked = lists.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const head = mainListOf(ranked) ? undefined : loneCardOf(page, judge);
+  return head ? [{ records: [{ head, tail: [] }], isMain: true, score: ranked[0]?.score ?? 1 }, ...ranked] : ranked;
 }

@@ -1,6 +1,6 @@
 import { type ChildNode, isText } from "domhandler";
 import type { Box, Outline } from "./outline.ts";
-import { isMoney, isPrice, PRICE_WORDS } from "./prices.ts";
+import { isMoney, isOtherAmount, isPrice, PRICE_WORDS } from "./prices.ts";
 import type { Run } from "./runs.ts";
 
 /** One value in a record. */
@@ -18,7 +18,7 @@ const INLINE = new Set(
 );
 /** Controls, and text for screen readers, which are the same in every record. */
 const NO_VALUE =
-  /\b(?:btn|button|sr only|visually ?hidden|screen reader|add to|addtocart|wishlist|quick ?view|read ?more|more link|material icons)\b/;
+  /\b(?:btn|button|sr only|visually ?hidden|screen reader|add to|(?:add)?to(?:cart|compare)|\w*wishlist|quick ?view|read ?more|more link|material icons)\b/;
 /** Few pages nest a record deeper. Below that, an element's text is one value. */
 const MAX_DEPTH = 40;
 
@@ -63,7 +63,7 @@ class PartReader {
     this.#label = undefined;
     const isLabelled = label !== undefined && pending === undefined && text.length < 100;
     const part = { box, text: isLabelled ? text.slice(written.length) : text, label: isLabelled ? label : pending };
-    if (namesPrice(part.label) && isMoney(part.text)) this.prices.push(part.text);
+    if (namesPrice(part.label) && isMoney(part.text) && !isOtherAmount(box)) this.prices.push(part.text);
     else this.parts.push(part);
   }
 
@@ -82,8 +82,13 @@ class PartReader {
 
   read(box: Box, depth: number): void {
     if (box === this.title) this.#label = undefined;
-    else if (box.hidden || (!this.#holdsTitle(box) && isControl(box))) return;
-    else if (!this.#holdsTitle(box) && isPrice(this.page, box) && namesPrice(this.#labelOf(box))) {
+    else if (box.hidden) return;
+    else if (!this.#holdsTitle(box) && isControl(box)) {
+      // A label for screen readers still names the value after it.
+      const text = tidy(box.sample);
+      if (LABEL.exec(text)?.[0] === text)
+        this.#label = { text: withoutColon(text), until: (box.parent?.children[box.place + 1] ?? box).last };
+    } else if (!this.#holdsTitle(box) && isPrice(this.page, box) && namesPrice(this.#labelOf(box))) {
       this.prices.push(box);
       this.#label = undefined;
     } else if (box.size > 0) {

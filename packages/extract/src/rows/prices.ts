@@ -16,11 +16,20 @@ const STRUCK = new Set(["del", "s", "strike"]);
 
 export const isMoney = (text: string): boolean => text.length <= 32 && MONEY.test(text.replace(/\s+/g, " "));
 
+/** Whether a box's class says that an amount in it is no price. */
+export const isOtherAmount = ({ classes: { words } }: Box): boolean =>
+  /\b(?:salary|wage|pay|compensation|budget|shipping|delivery|deposit)\b/.test(words) && !PRICE_WORDS.test(words);
+
+/** Whether a child of a price's box is a value of its own, such as "In stock". */
+const isOtherValue = ({ classes: { words }, size }: Box): boolean =>
+  size > 0 && /\b(?:(?:in)?stock|availability|rating|reviews?|sku|brand)\b/.test(words) && !PRICE_WORDS.test(words);
+
 /** Whether a box holds a price and little else, by its markup or by its text. */
 export function isPrice(page: Outline, box: Box): boolean {
   const { itemprop } = box.element.attribs;
   if (itemprop === "price" || itemprop === "lowPrice") return true;
-  if (box.size > 200 || box.last - box.index > 60) return false;
+  if (box.size > 200 || box.last - box.index > 60 || isOtherAmount(box) || box.children.some(isOtherValue))
+    return false;
   if (PRICE_WORDS.test(box.classes.words)) return box.links === 0 || box.linkSize === box.size;
   return (
     box.ownSize > 0 && box.size <= 32 && box.tag !== "a" && isMoney(box.children.length ? page.textOf(box) : box.sample)

@@ -34,6 +34,14 @@ describe("a table", () => {
     ]);
   });
 
+  test("goes on in the next one, if that has no headers", () => {
+    const rows = many(3, (i) => `<tr><td>Tea ${i}<td>${i}`);
+    expect(rowsOf(`<table><tr><th>Tea<th>Kilos${rows}</table><table>${rows}</table>`)[5]).toEqual({
+      Tea: "Tea 2",
+      Kilos: "2",
+    });
+  });
+
   test("never gives two columns one key, or a column a key that a job adds", () => {
     const [row] = rowsOf(`<table><tr><th>url<th>Tea<th>Tea<th>__proto__${many(3, () => "<tr><td>a<td>b<td>c<td>d")}`);
     expect(Object.entries(row)).toEqual([
@@ -94,6 +102,44 @@ describe("cards", () => {
       "2026-05-01",
       "2026-05-02",
     ]);
+  });
+
+  test("have the same keys on a last page with one card and no price", () => {
+    const [full, last] = [rowsOf(many(4, (i) => card(i))), rowsOf(card(9, ""))];
+    expect(last.map(Object.keys)).toEqual([Object.keys(full[0])]);
+  });
+
+  test("with generated classes keep their columns when only some have a badge", () => {
+    const styled = (i) =>
+      `<div class="sc-a1"><div class="sc-b2"><img src="/${i}.png"></div>${i === 0 ? '<div class="sc-c3">New</div>' : ""}
+       <div class="sc-d4"><a href="/${i}">Tea number ${i}</a></div><div class="sc-e5">Farm ${i}</div></div>`;
+    const rows = rowsOf(`<div>${many(3, styled)}</div>`);
+    expect(rows.map(({ text, text2 }) => [text, text2])).toEqual([
+      ["Farm 0", "New"],
+      ["Farm 1", null],
+      ["Farm 2", null],
+    ]);
+  });
+
+  test("take keys from labels with no colon, and a title that is cut short from its link", () => {
+    const pair = (label, value) => `<div><div class="col-3">${label}</div><div class="col-9">${value}</div></div>`;
+    const lot = (i) =>
+      `<div class="lot"><h3><a href="/${i}" title="Tea number ${i}">Tea nu...</a></h3>${pair("Lot number", `L-${i}`)}${pair("Grown in", `Hill ${i}`)}
+       <p class="salary">$${i}0 an hour</p><p>Tags: <a class="tag" href="/a">green</a> <a class="tag" href="/b">new</a></p></div>`;
+    expect(rowsOf(many(3, lot))[1]).toMatchObject({
+      title: "Tea number 1",
+      price: null,
+      "Lot number": "L-1",
+      "Grown in": "Hill 1",
+      salary: "$10 an hour",
+      Tags: "green, new",
+    });
+  });
+
+  test("include a featured one that has another class", () => {
+    const post = (i) =>
+      `<article class="${i ? "entry" : "featured"}"><h2 class="name"><a href="/${i}">Water, part ${i}</a></h2><p class="lead">What ${i} minutes do to a leaf.</p></article>`;
+    expect(rowsOf(many(4, post)).map(({ title }) => title.at(-1))).toEqual(["0", "1", "2", "3"]);
   });
 
   test("that are only related to the page are not its rows", () => {

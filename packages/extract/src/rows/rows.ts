@@ -1,17 +1,12 @@
 import type { FieldValue, Source } from "@crawl/html";
 import { type Row, readCards } from "./cards.ts";
-import { type List, listsOf } from "./lists.ts";
+import { type List, listsOf, mainListOf } from "./lists.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { recordsOf } from "./records.ts";
 import { readTables } from "./table-rows.ts";
 
 export function readList(page: Outline, list: List): Row[] {
   return list.tables ? readTables(page, list.tables) : readCards(page, recordsOf(page, list));
-}
-
-/** The list that a page is there to show. One that scores far below the best is only a detail of the page. */
-export function mainListOf(lists: List[]): List | undefined {
-  return lists.find(({ isMain, score }) => isMain && score >= (lists[0] as List).score / 3);
 }
 
 /**

@@ -62,7 +62,10 @@ export function runsOf(
     width += (part.width * used.length) / members.length;
     size += (part.regularSize * count) / part.members.length;
   }
-  if (parts.size === 0) return undefined;
+  // If the first member has a part before it that the last lacks after it, that part is what starts each record.
+  const before = first.parent?.children.slice(Math.max(0, first.place - 2), first.place).map(groupOf) ?? [];
+  const lastParts = new Set(tails.at(-1)?.map(groupOf));
+  if (parts.size === 0 || before.some((part) => parts.has(part) && !lastParts.has(part))) return undefined;
   const runs = members.map((head, at) => {
     const tail = (tails[at] as Box[]).filter((box) => parts.has(groupOf(box)));
     return { head, tail };

@@ -82,6 +82,11 @@ export class Judge {
     };
   }
 
+  /** Whether a box has so much of the content that the page has little else to show. */
+  fillsPage(head: Box): boolean {
+    return this.zones[head.index] === "content" && this.#shareOf([{ head, tail: [] }], head.size) > 0.3;
+  }
+
   rateCards(records: Run[], width: number, regularSize: number): Rating {
     const count = records.length;
     const size = Math.max(
@@ -89,7 +94,8 @@ export class Judge {
       sumOf(records, (box) => box.size),
     );
     const [links, images] = [sumOf(records, (box) => box.links), sumOf(records, (box) => box.images)];
-    const isMenu = images < count / 2 && sumOf(records, (box) => box.linkSize) > size * 0.8 && size < links * 25;
+    const isMenu =
+      width < 5 && images < count / 2 && sumOf(records, (box) => box.linkSize) > size * 0.7 && size < links * 25;
     const sampled = records.slice(0, 20);
     const linked = sampled.filter((record) => this.#hasOwnLink(record)).length / sampled.length;
     const weight = this.#weightOf(records);

@@ -9,7 +9,7 @@ const OTHER =
 const PERSON = /\b(?:authors?|byline|profile)\b/;
 
 /** The address of a link that leads to another page. */
-function addressOf(box: Box): string | undefined {
+export function addressOf(box: Box): string | undefined {
   const href = isLink(box) ? box.element.attribs.href?.trim() : undefined;
   return href && !/^(?:#|javascript:|mailto:|tel:)/i.test(href) ? href : undefined;
 }
@@ -71,7 +71,8 @@ export function titlesOf(page: Outline, records: Run[]): (Box | undefined)[] {
   });
   // A link that reads the same in every record, such as "Download", names none of them.
   const weight = (part: string) =>
-    (votes.get(part)?.rank ?? 0) * (votes.get(part)?.texts.size === 1 && / a /.test(part) ? 0.2 : 1);
+    (votes.get(part)?.rank ?? 0) *
+    (records.length > 1 && votes.get(part)?.texts.size === 1 && / a /.test(part) ? 0.2 : 1);
   return ranked.map((candidates) => {
     const [part, [box] = []] = candidates.sort(([a], [b]) => weight(b) - weight(a))[0] ?? [];
     return part && weight(part) >= records.length * 0.8 ? box : undefined;

@@ -11,7 +11,7 @@ const FRAME_WORDS = /\b(?:footer|masthead|cookie\w*|consent|modal|minicart)\b/;
 const MENU_WORDS =
   /\b(?:\w*nav|nav\w+|\w*menu|dropdown|breadcrumbs?|pagination|pager|toc|widget|share|sharing|social)\b/;
 const ASIDE_WORDS =
-  /\b(?:sidebar|aside|related|relatedposts|similar|upsells?|cross ?sells?|recommend\w*|recently|comments?|commentlist|sponsored|filters?|facets?|references|footnotes)\b/;
+  /\b(?:sidebar|aside|related|relatedposts|similar|upsells?|cross ?sells?|recommend\w*|recently|comments?|commentlist|sponsored|carousel|slick|swiper|filters?|facets?|references|footnotes)\b/;
 const ASIDE_HEADING =
   /^(?:related|similar|recommended|you (?:may|might)|customers (?:also|who)|recently viewed|more (?:from|like)|see also|ähnliche|das könnte|vous aimerez|también te)/i;
 

@@ -1,7 +1,7 @@
 import { compileFields, type FieldValue, type Source } from "@crawl/html";
-import type { List } from "../rows/lists.ts";
+import { type List, mainListOf } from "../rows/lists.ts";
 import { isInside } from "../rows/outline.ts";
-import { mainListOf, readList } from "../rows/rows.ts";
+import { readList } from "../rows/rows.ts";
 import type { Run } from "../rows/runs.ts";
 import { chooseField } from "./choose.ts";
 import { eachSelectors } from "./each.ts";

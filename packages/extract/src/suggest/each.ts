@@ -26,6 +26,8 @@ function pathsTo(heads: Box[], { tables }: List): Step[] {
   const inner = own.filter(({ css }, at) => at < 2 || css === tagOf(heads[0] as Box));
   const paths = [...own];
   let level = new Set(heads);
+  /** The way down from `level` to the records, child by child. It tells them from like elements inside them. */
+  let chain = inner[0]?.css;
   for (let steps = 0; steps < 10; steps++) {
     level = new Set([...level].map(({ parent }) => parent as Box));
     if (level.has(undefined as never)) break;
@@ -37,6 +39,10 @@ function pathsTo(heads: Box[], { tables }: List): Step[] {
         const distant = { ...outer, cost: outer.cost + steps / 5 };
         paths.push(within(distant, step), ...(steps === 0 ? [within(distant, step, true)] : []));
       }
+    for (const outer of chain && steps > 0 ? outers : [])
+      paths.push({ css: `${outer.css} > ${chain}`, xpath: "", cost: Math.max(outer.cost, COSTS.plain) + steps / 5 });
+    const tags = new Set([...level].map(tagOf));
+    chain &&= `${tags.size === 1 ? [...tags][0] : "*"} > ${chain}`;
   }
   const header = quoted(tables?.[0]?.headers.find((text) => /^\D{3,30}$/.test(text)) ?? "\n");
   if (header && inner[0])

@@ -1,7 +1,7 @@
 import type { Source } from "@crawl/html";
 import { wordsOf } from "../rows/classes.ts";
 import { camelCase, uniqueKeys } from "../rows/keys.ts";
-import { mainListOf } from "../rows/rows.ts";
+import { mainListOf } from "../rows/lists.ts";
 import { groupOf, structuredOf } from "./describe.ts";
 import type { Study } from "./study.ts";
 
