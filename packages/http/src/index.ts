@@ -1,4 +1,4 @@
-import type { Extension } from "@crawl/core";
+import type { Extension, Wire } from "@crawl/core";
 import { cache } from "./cache/cache.ts";
 import { cookies } from "./cookies/cookies.ts";
 import { httpError } from "./errors.ts";
@@ -17,6 +17,12 @@ declare module "@crawl/core" {
     cache?: boolean;
     /** Leaves a gzip file, such as a `.tar.gz`, compressed if it is sent with `Content-Encoding: gzip`. Default: false. */
     keepArchive?: boolean;
+  }
+  interface Provides {
+    /** What stands between the transport and the network, the first outermost. Declare them on the plugin, not in its `setup`. */
+    wires: Record<string, Wire>;
+    /** Lists of the pages that can be had without the network. A crawl with no start URL reads them all. */
+    storedPages: Record<string, () => Iterable<string> | AsyncIterable<string>>;
   }
   interface Response {
     /** For a plugin that answers with a redirect: options for the next request, such as a method and a body. JSON. */
@@ -44,6 +50,8 @@ export interface HttpOptions
   cookieFile?: string;
   /** A folder in which responses are kept, and from which later runs replay them. Default: none. */
   cacheDir?: string;
+  /** Answers from `cacheDir` alone. A URL that it lacks is skipped as `not-cached`. Default: false. */
+  offline?: boolean;
 }
 
 /**
@@ -56,6 +64,8 @@ export interface HttpOptions
 export function http(options: HttpOptions = {}): Extension[] {
   if (options.cookies === false && options.cookieFile !== undefined)
     throw httpError("CRAWL_BAD_OPTION", "A cookie file (cookieFile, --cookies) is of no use with cookies turned off.");
+  if (options.offline && options.cacheDir === undefined)
+    throw httpError("CRAWL_BAD_OPTION", "--offline (offline) needs a cache to answer from: --cache DIR, or cacheDir.");
   return [
     ...(options.maxOutageMs === undefined ? [] : [outage(options.maxOutageMs, options)]),
     redirect(options),
@@ -63,7 +73,7 @@ export function http(options: HttpOptions = {}): Extension[] {
     headers(options),
     ...(options.cookies === false ? [] : [cookies(options.cookieFile)]),
     proxy(options),
-    ...(options.cacheDir === undefined ? [] : [cache(options.cacheDir, options.maxBytes)]),
+    ...(options.cacheDir === undefined ? [] : [cache(options.cacheDir, options)]),
     transport(options),
   ];
 }

@@ -5,24 +5,28 @@ import type { Context, Extension, Request, Response } from "@crawl/core";
 import { Budget } from "../budget.ts";
 import { isCodedArchive, isUnwanted, MAX_BYTES, wantsOnlyMarkup } from "../transport/body.ts";
 import { type Entry, EntryWriter, readEntry } from "./entry.ts";
+import { checkExists, missing, pagesIn } from "./offline.ts";
 
 /** Replays what an earlier run fetched, for developing a spider. Entries never expire: delete the folder. */
-export function cache(dir: string, usualMaxBytes = MAX_BYTES): Extension {
+export function cache(dir: string, options: { maxBytes?: number; offline?: boolean }): Extension {
+  const { maxBytes: usualMaxBytes = MAX_BYTES, offline = false } = options;
   return {
     name: "cache",
     stage: "cache",
+    provides: offline ? { storedPages: { cache: () => pagesIn(dir) } } : undefined,
     async setup(context) {
-      await mkdir(dir, { recursive: true });
+      await (offline ? checkExists(dir) : mkdir(dir, { recursive: true }));
       const budget = new Budget();
       return {
         on: { done: ({ request }) => budget.free(request) },
         async fetch(request, next) {
-          if (request.cache === false) return next(request);
+          if (request.cache === false) return offline ? missing(request) : next(request);
           const path = join(dir, nameOf(request, context));
           const maxBytes = request.maxBytes ?? usualMaxBytes;
           // A retry means that the last answer was no good, though its status may have been.
           const entry = request.retried ? undefined : await readEntry(path);
           if (entry && serves(entry, request, maxBytes)) return replay(entry, request, maxBytes, budget);
+          if (offline) return missing(request);
 
           const response = await next(request);
           if (!("status" in response) || !isWorthKeeping(request, response)) return response;

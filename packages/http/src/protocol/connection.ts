@@ -8,9 +8,15 @@ export interface Message {
   body: string | Uint8Array | undefined;
 }
 
+/** A reply's head as it came. `fields` holds names and values in turn. */
+export interface RawHead {
+  statusText: string;
+  fields: readonly (Buffer | string)[];
+}
+
 /** Hears one reply. */
 export interface Receiver {
-  onHead(status: number, headers: Response["headers"]): void;
+  onHead(status: number, headers: Response["headers"], raw: RawHead): void;
   onData(chunk: Buffer): void;
   onEnd(error?: Error): void;
 }

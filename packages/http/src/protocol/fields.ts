@@ -1,4 +1,4 @@
-import type { Response } from "@crawl/core";
+import type { RawReply, Response } from "@crawl/core";
 
 /** Makes one value of each repeated header, in place. */
 export function joinFields(fields: Record<string, string | string[] | undefined>): Response["headers"] {
@@ -8,6 +8,25 @@ export function joinFields(fields: Record<string, string | string[] | undefined>
     else if (name === "content-type" && value?.includes(",")) fields[name] = joined(name, [value]);
   }
   return fields as Response["headers"];
+}
+
+/** Pairs up a list of names and values, leaving out HTTP/2's pseudo-headers. */
+export function pairsOf(fields: readonly (Buffer | string)[]): RawReply["headers"] {
+  const pairs: [string, string][] = [];
+  for (let at = 0; at < fields.length; at += 2) {
+    const name = fields[at]?.toString("latin1") ?? "";
+    if (!name.startsWith(":")) pairs.push([name, fields[at + 1]?.toString("latin1") ?? ""]);
+  }
+  return pairs;
+}
+
+export function headersOfPairs(pairs: RawReply["headers"]): Response["headers"] {
+  const fields = new Map<string, string[]>();
+  for (const [written, value] of pairs) {
+    const name = written.toLowerCase();
+    if (!fields.get(name)?.push(value)) fields.set(name, [value]);
+  }
+  return joinFields(Object.fromEntries(fields));
 }
 
 function joined(name: string, values: string[]): string | undefined {

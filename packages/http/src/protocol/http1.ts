@@ -47,7 +47,8 @@ export class Http1 implements Connection {
       onRequestStart: (controller) => {
         this.#controller = controller;
       },
-      onResponseStart: (_, status, fields) => receiver.onHead(status, joinFields(fields)),
+      onResponseStart: ({ rawHeaders }, status, fields, statusText = "") =>
+        receiver.onHead(status, joinFields(fields), { statusText, fields: rawHeaders as Buffer[] }),
       onResponseData: (_, chunk) => receiver.onData(chunk),
       onResponseEnd: () => this.#end(receiver, undefined),
       onResponseError: (_, error) => this.#end(receiver, causeOf(error)),

@@ -9,7 +9,7 @@ import type { Socket } from "node:net";
 import { cutShort, httpError } from "../errors.ts";
 import { pathOf } from "../url.ts";
 import type { Connection, Message, Receiver } from "./connection.ts";
-import { joinFields } from "./fields.ts";
+import { headersOfPairs, pairsOf } from "./fields.ts";
 
 const WINDOW_BYTES = 512 * 1024;
 /** RFC 9113, 8.2.2, forbids all but the last, which is worked out from the body. */
@@ -46,10 +46,11 @@ export class Http2 implements Connection {
     if (message.body) stream.end(message.body);
     let [status, declared, received] = [0, Number.NaN, 0];
     let failure: Error | undefined;
-    stream.on("response", (headers, _flags, raw?: string[]) => {
+    stream.on("response", (headers, _flags, raw: string[] = []) => {
       status = Number(headers[":status"]);
       if (message.method !== "HEAD" && status !== 204 && status !== 304) declared = Number(headers["content-length"]);
-      receiver.onHead(status, joinFields(grouped(raw ?? [])));
+      // From the raw list, since Node's own object keeps only the first of two Content-Types.
+      receiver.onHead(status, headersOfPairs(pairsOf(raw)), { statusText: "", fields: raw });
     });
     stream.on("data", (chunk: Buffer) => {
       received += chunk.length;
@@ -89,14 +90,4 @@ function headersOf({ url, method, headers = {}, body }: Message): OutgoingHttpHe
   for (const [name, value] of Object.entries(headers)) if (!LEFT_OUT.test(name)) sent[name] = value;
   if (body) sent["content-length"] = Buffer.byteLength(body);
   return sent;
-}
-
-/** From the raw list, since Node's own object keeps only the first of two Content-Types. */
-function grouped(raw: string[]): Record<string, string[]> {
-  const fields = new Map<string, string[]>();
-  for (let at = 0; at < raw.length; at += 2) {
-    const [name = "", value = ""] = raw.slice(at, at + 2);
-    if (!name.startsWith(":") && !fields.get(name)?.push(value)) fields.set(name, [value]);
-  }
-  return Object.fromEntries(fields);
 }

@@ -1,6 +1,6 @@
 import type { Response } from "@crawl/core";
 import { abandoned } from "../errors.ts";
-import type { Connection, Receiver } from "../protocol/connection.ts";
+import type { Connection, RawHead, Receiver } from "../protocol/connection.ts";
 import type { Clock } from "./clock.ts";
 
 /** How much is held for a reader that is behind, before the server is made to wait. */
@@ -13,6 +13,7 @@ const HIGH_WATER = 256 * 1024;
 export class Exchange implements Receiver {
   status = 0;
   headers: Response["headers"] = {};
+  raw: RawHead | undefined;
   ended = false;
   readonly #connection: Connection;
   readonly #clock: Clock;
@@ -55,8 +56,9 @@ export class Exchange implements Receiver {
     if (!this.ended) this.onEnd(abandoned());
   }
 
-  onHead(status: number, headers: Response["headers"]): void {
+  onHead(status: number, headers: Response["headers"], raw: RawHead): void {
     this.status = status;
+    this.raw = raw;
     this.headers = headers;
     this.#wake?.();
   }

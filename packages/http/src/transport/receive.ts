@@ -1,11 +1,12 @@
-import type { Request, Response } from "@crawl/core";
+import type { RawReply, Request, Response } from "@crawl/core";
 import type { Budget } from "../budget.ts";
 import { codeOf } from "../errors.ts";
 import { isFollowed } from "../redirect.ts";
 import { isCodedArchive, isUnwanted, limited, tooLarge } from "./body.ts";
 import { explain } from "./causes.ts";
 import { decode, keepArchive, type Read } from "./codings.ts";
-import type { Exchange } from "./exchange.ts";
+
+type Exchange = Pick<RawReply, "read" | "abort"> & { ended?: boolean };
 
 /** A body that nobody wants is still read if it is this small, which keeps its connection alive. */
 const SMALL = 64 * 1024;

@@ -10,12 +10,15 @@ import { routeOf } from "../connection/route.ts";
 import { proxyRefusal } from "../connection/tunnel.ts";
 import { checkAtLeast, refusal } from "../errors.ts";
 import type { Message } from "../protocol/connection.ts";
+import { headersOfPairs } from "../protocol/fields.ts";
 import { basicOf } from "../trust.ts";
 import { hostOf } from "../url.ts";
 import { MAX_BYTES } from "./body.ts";
 import { explain } from "./causes.ts";
+import type { Exchange } from "./exchange.ts";
 import { receive } from "./receive.ts";
 import { Sender } from "./sender.ts";
+import { nestWires } from "./wires.ts";
 
 export interface TransportOptions {
   /** For a whole download; for a streamed body, for each silence. Default: 30,000. */
@@ -50,7 +53,7 @@ export function transport(options: TransportOptions): Extension {
     stage: "transport",
     // `cache` is declared here, since the cache plugin is absent from a crawl with no cache.
     requestOptions: ["cache", "keepArchive"],
-    setup({ signal }) {
+    setup({ signal, provided }) {
       const resolver = new Resolver(timeoutMs, options.lookup);
       const guard = new PrivateGuard(options.allowPrivate, resolver);
       const sender = new Sender(new Pool(new Dialer({ timeoutMs, maxHeaderBytes, http2, tls }, guard)), timeoutMs);
@@ -60,6 +63,21 @@ export function transport(options: TransportOptions): Extension {
         sender.close();
       }
       signal.addEventListener("abort", dispose);
+
+      async function send(request: Request): Promise<[exchange: Exchange, latencyMs: number]> {
+        const message = messageOf(request);
+        const route = routeOf(message, request.proxy || undefined);
+        if (route.proxy) await guard.checkLiteral(hostOf(message.url));
+        const sent = performance.now();
+        const exchange = await sender.send(message, route, request.stream === true).catch(rethrow);
+        if (exchange.status === 407 && route.proxy && route.isForwarded) {
+          exchange.abort();
+          throw proxyRefusal(route.proxy, "HTTP 407");
+        }
+        return [exchange, performance.now() - sent];
+      }
+      const wired = nestWires(Object.values(provided("wires")), send);
+
       return {
         on: {
           seed: ({ url }) => guard.noteSeed(hostOf(new URL(url))),
@@ -69,19 +87,12 @@ export function transport(options: TransportOptions): Extension {
           signal.throwIfAborted();
           if (request.url.length > maxUrlLength)
             throw refusal("CRAWL_TOO_LARGE", `The URL is over the limit of ${maxUrlLength} characters (maxUrlLength)`);
-          const message = messageOf(request);
-          const route = routeOf(message, request.proxy || undefined);
-          if (route.proxy) await guard.checkLiteral(hostOf(message.url));
-          const sent = performance.now();
-          const exchange = await sender.send(message, route, request.stream === true).catch(rethrow);
-          const { status, headers } = exchange;
-          if (status === 407 && route.proxy && route.isForwarded) {
-            exchange.abort();
-            throw proxyRefusal(route.proxy, "HTTP 407");
-          }
-          const latencyMs = performance.now() - sent;
-          const response: Response = { url: request.url, status, headers, body: EMPTY, latencyMs };
-          return receive(request, response, exchange, request.maxBytes ?? maxBytes, budget);
+          const answer = wired ? await wired(request) : await send(request);
+          if ("skip" in answer) return answer;
+          const [reply, latencyMs] = Array.isArray(answer) ? answer : [answer, answer.latencyMs];
+          const headers = Array.isArray(answer) ? answer[0].headers : headersOfPairs(answer.headers);
+          const response: Response = { url: request.url, status: reply.status, headers, body: EMPTY, latencyMs };
+          return receive(request, response, reply, request.maxBytes ?? maxBytes, budget);
         },
         dispose,
       };
