@@ -57,6 +57,31 @@ test("a file with no validator is fetched again only when it is a week old", asy
   expect(site.hitsOn("/a")).toHaveLength(1);
 });
 
+test("an item is corrected once, in the night when its file arrives or is removed", async () => {
+  const { site, night } = await nightly({ "/1": page("/a"), "/2": page("/b"), "/b": image("B") }, "/1", "/2");
+  const nights = [];
+  for (const reply of [
+    { status: 500 },
+    { status: 500 },
+    image("A"),
+    { status: 500 },
+    { status: 404 },
+    { status: 404 },
+  ]) {
+    site.routes["/a"] = reply;
+    const { changes, listed } = await night();
+    nights.push([changes, listed]);
+  }
+  expect(nights).toEqual([
+    [["new /a null", "new /b B"], ["/b"]],
+    [[], ["/b"]],
+    [["changed /a A"], ["/a", "/b"]],
+    [[], ["/a", "/b"]],
+    [["changed /a null"], ["/b"]],
+    [[], ["/b"]],
+  ]);
+});
+
 test("a page that changes in the night when its file arrives is given once, and one that is unlisted not at all", async () => {
   const { site, night } = await nightly({ "/1": page("/a"), "/2": page("/a#2"), "/b": image("B") }, "/1", "/2");
   await night();
