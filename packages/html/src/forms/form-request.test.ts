@@ -17,6 +17,12 @@ const FORMS = {
   "a plain body": form(TEXT, "method=post enctype=text/plain"),
   "an unknown method and type": form(TEXT, "method=put enctype=application/json"),
   "another charset": form(`${TEXT}<input type=hidden name=_charset_>`, 'method=post accept-charset="nope latin1"'),
+  ...Object.fromEntries(
+    ["windows-1252", "shift_jis", "iso-2022-jp"].map((charset) => [
+      `a multipart body in ${charset}`,
+      form(`${TEXT}<input name=é東 value=100%41>`, `method=post enctype=multipart/form-data accept-charset=${charset}`),
+    ]),
+  ),
   "a relative action and a base": `<base href=/sent/below/><form action=" ../x " method=post>${GO}</form>`,
   "no action and a base": `<base href=/other/><form method=post><input name=a>${GO}</form>`,
   "boxes and radio buttons": form(`<input type=checkbox name=a checked><input type=CHECKBOX name=a value=2 checked>
@@ -68,7 +74,7 @@ describeWith("chromium")("a request is the one that Chromium sends", () => {
           url: site.origin + url,
           method,
           headers: { "content-type": type, origin },
-          body: String(await buffer(request)),
+          body: (await buffer(request)).toString("latin1"),
         });
         return { status: 204 };
       },
@@ -76,8 +82,9 @@ describeWith("chromium")("a request is the one that Chromium sends", () => {
     const url = `${site.origin}/page?p=1`;
     await chromium.tab.goto(url);
     await chromium.tab.evaluate(() => document.querySelector("#go").click());
-    const ours = formRequest({ url, body, headers }, "#go", { click: "#go" });
-    expect(withoutBoundary({ ...ours, body: ours.body ?? "" })).toBe(withoutBoundary(await arrived));
+    const { bodyBase64, ...ours } = formRequest({ url, body, headers }, "#go", { click: "#go" });
+    const bytes = bodyBase64 ? Buffer.from(bodyBase64, "base64") : Buffer.from(ours.body ?? "");
+    expect(withoutBoundary({ ...ours, body: bytes.toString("latin1") })).toBe(withoutBoundary(await arrived));
   }
 
   test.each(Object.entries(FORMS))("for %s", (_, markup) => compare(markup, "text/html; charset=utf-8"));

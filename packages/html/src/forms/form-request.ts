@@ -26,6 +26,11 @@ export interface FormRequest {
   /** For a POST, `content-type` and `origin`. */
   headers: Record<string, string>;
   body?: string;
+  /**
+   * For a multipart form whose charset is not UTF-8: the bytes that a browser sends, where they differ from `body`'s. A crawl
+   * sends these. With `fetch`, pass `Buffer.from(bodyBase64, "base64")` as the body.
+   */
+  bodyBase64?: string;
 }
 
 function charsetFor(accepted: string | undefined, source: Source): string {
@@ -67,7 +72,8 @@ export function formRequest(source: Source, form?: string | Selection, options: 
     url.search = `?${urlEncoded(entries, charset)}`;
     return { url: url.href, method: "GET", headers: {} };
   }
-  const { type, body } = encodeBody(entries, setting("enctype")?.toLowerCase(), charset);
+  const { type, body, bodyBase64 } = encodeBody(entries, setting("enctype")?.toLowerCase(), charset);
   const origin = URL.parse(source.url ?? "")?.origin;
-  return { url: url.href, method, headers: { "content-type": type, ...(origin && { origin }) }, body: detach(body) };
+  const headers = { "content-type": type, ...(origin && { origin }) };
+  return { url: url.href, method, headers, body: detach(body), ...(bodyBase64 && { bodyBase64 }) };
 }
