@@ -61,7 +61,7 @@ export function markupOf(source: Source): string {
   return mayHave("\0") ? lines.replaceAll("\0", "") : lines;
 }
 
-/** A source's tree, of any depth. All who ask share it. */
+/** A source's tree, with no limit on nesting. It is cached, so all callers share one parse. */
 export function unlimitedTreeOf(source: Source, ignoreNamespaces = false): Tree {
   const xml = isXml(source);
   const { trees } = decoded(source);
@@ -71,11 +71,16 @@ export function unlimitedTreeOf(source: Source, ignoreNamespaces = false): Tree 
   return tree;
 }
 
-function hasMoreTags({ markup }: Tree, limit: number): boolean {
-  if (markup.length < limit * "<a>".length) return false;
-  let count = 0;
-  for (let at = markup.indexOf("<"); at >= 0 && count <= limit; at = markup.indexOf("<", at + 1)) count++;
-  return count > limit;
+/** Whether the markup may have more start tags than a limit. It stops once the rest is too short to hold enough. */
+function mayHaveMoreTags({ markup }: Tree, limit: number): boolean {
+  let [count, at] = [0, -1];
+  while (count <= limit) {
+    if (markup.length - at <= (limit - count) * "<a>".length) return false;
+    at = markup.indexOf("<", at + 1);
+    if (at < 0) return false;
+    count++;
+  }
+  return true;
 }
 
 function refuseDepth(source: Source, maxNesting: number): never {
@@ -94,7 +99,7 @@ function browserTreeOf(source: Source, maxNesting = 5000): Tree {
   return trees.get(key) as Tree;
 }
 
-/** A source's tree. One with enough tags to be too deep is read at once, so that no query's result hides that. */
+/** A source's tree. A page with enough tags to nest too deep is parsed whole, so that it fails whatever the query. */
 export function treeOf(source: Source, options: SelectOptions = {}): Tree {
   const { ignoreNamespaces = false, maxNesting = 100_000, parser = source.parser } = options;
   if (parser === "browser" && !isXml(source)) return browserTreeOf(source, options.maxNesting);
@@ -103,6 +108,6 @@ export function treeOf(source: Source, options: SelectOptions = {}): Tree {
   }
   const tree = unlimitedTreeOf(source, ignoreNamespaces);
   // <html> and <body> are there whether or not the page wrote them, so they do not count.
-  const tooDeep = () => hasMoreTags(tree, maxNesting) && tree.depth - (tree.xml ? 1 : 3) > maxNesting;
+  const tooDeep = () => mayHaveMoreTags(tree, maxNesting) && tree.depth - (tree.xml ? 1 : 3) > maxNesting;
   return tree.derived(maxNesting, tooDeep) ? refuseDepth(source, maxNesting) : tree;
 }

@@ -16,19 +16,19 @@ export type Walk = (from: XPathNode, horizon: number, visit: Filter) => void;
 /** A shortcut is kept for every so many slots that fail in a row. */
 const SHORTCUT_SPACING = 16;
 
-/** For an `other` that does not come before `slot`. A slot that is still open holds all that has been read since. */
+/** Whether `other`, which must not come before `slot`, is inside it. An open slot contains all that has been read since. */
 const contains = (slot: Slot, other: Slot) => slot.last < 0 || other.index <= slot.last;
 
-/** Where walks go on from slots, by their places; `null` is the end of the axis. */
+/** Lets a walk jump over slots that are known to fail. It maps a slot's index to where the jump lands, or `null` for the end. */
 class Shortcuts extends Map<number, Slot | null> {
   #starts: number[] = [];
 
-  /** Notes that the walk has found nothing since this slot. */
+  /** Starts a shortcut at this slot. */
   begin(slot: Slot): void {
     this.#starts.push(slot.index);
   }
 
-  /** The slot at which it has found something, or stops. */
+  /** Ends all started shortcuts at this slot, where the walk has found a match or stopped. */
   end(slot: Slot | null | undefined): void {
     if (this.#starts.length === 0) return;
     for (const index of this.#starts) if (index !== slot?.index) this.set(index, slot ?? null);
@@ -45,7 +45,10 @@ function walkChain(tree: Tree, axis: keyof typeof CHAINS, passes: Filter): Walk 
   const [withSelf, staysInside] = [axis.endsWith("self"), axis.startsWith("descendant")];
   const skipsAncestors = axis === "preceding";
   const [pastFailures, pastAncestors] = [new Shortcuts(), new Shortcuts()];
+  let walks = 0;
   return (from, horizon, visit) => {
+    // Most steps are walked only once, and would never use their shortcuts.
+    const keepsShortcuts = ++walks > 1;
     if (withSelf && passes(from) && visit(from)) return;
     const origin = slotAt(from);
     let failures = 0;
@@ -53,7 +56,7 @@ function walkChain(tree: Tree, axis: keyof typeof CHAINS, passes: Filter): Walk 
     while (slot && slot.index <= horizon && (!staysInside || contains(origin, slot))) {
       let shortcuts = pastFailures;
       if (skipsAncestors && contains(slot, origin)) {
-        // It may pass, and a later walk may not have it as an ancestor: no shortcut may lead over it.
+        // This walk skips its own ancestor, but a walk from elsewhere may match it, so no shortcut may jump over it.
         pastFailures.end(slot);
         shortcuts = pastAncestors;
         shortcuts.begin(slot);
@@ -62,7 +65,7 @@ function walkChain(tree: Tree, axis: keyof typeof CHAINS, passes: Filter): Walk 
         pastAncestors.end(slot);
         if (visit(slot)) return;
         failures = 0;
-      } else if (++failures % SHORTCUT_SPACING === 0) pastFailures.begin(slot);
+      } else if (keepsShortcuts && ++failures % SHORTCUT_SPACING === 0) pastFailures.begin(slot);
       // The document has been read up to the horizon, so the sibling of an open slot lies beyond it.
       if (next === nextSibling && slot.last < 0 && horizon < Infinity) break;
       const shortcut: Slot | null | undefined = shortcuts.size > 0 ? shortcuts.get(slot.index) : undefined;
