@@ -1,4 +1,4 @@
-import { toMarkdown } from "../markdown.ts";
+import { toMarkdown } from "#markdown";
 import { serialize } from "../parse/serialize.ts";
 import { detach, type Source } from "../parse/source.ts";
 import { isElement, type Match, type Tree, textOf, treeOf } from "../parse/tree.ts";
@@ -12,7 +12,7 @@ import type { Page } from "./page.ts";
 import { priceText } from "./price.ts";
 import { attributeIn, isForMachines, textIn, type Value } from "./value.ts";
 
-/** Gives what a value becomes, which for a JSON path may be nothing or several; or `undefined` if it cannot be read. */
+/** Converts a value. The result is a list, since a JSON path may give none or several, or `undefined` if it is unreadable. */
 export type Convert = (value: Value, page: Page) => unknown[] | undefined | { failure: string };
 
 /** An entry in the table of conversions. */
