@@ -56,7 +56,7 @@ function qualified(tree: Tree, namespaces: Record<string, string>): Pseudo {
   };
 }
 
-/** Turns what css-select refuses, or reads otherwise than Scrapy, into what it takes. */
+/** Rewrites the tokens that css-select rejects, or reads differently from Scrapy, into ones that it reads correctly. */
 function adapt(token: Selector, has: (selectors: Selector[][]) => number): Selector {
   if (token.type === SelectorType.Attribute) {
     const name = token.namespace ? `${token.namespace}:${token.name}` : token.name;
@@ -94,7 +94,7 @@ function build(tokens: Selector[], tree: Tree, namespaces: Record<string, string
   });
 }
 
-/** Whether an element's own name and attributes decide it. */
+/** Whether a token can be tested on an element's name and attributes alone, without the rest of the tree. */
 export function isLocal(token: Selector): boolean {
   if (token.type === SelectorType.Tag || token.type === SelectorType.Universal) return !token.namespace;
   if (token.type !== SelectorType.Pseudo) return token.type === SelectorType.Attribute;
@@ -104,11 +104,11 @@ export function isLocal(token: Selector): boolean {
 /** Compiles a selector that has no combinator, such as `a.next[href]`, for a tree whose nodes are all linked. */
 export function compileCompound(tokens: Selector[], tree: Tree, namespaces: Record<string, string>): Test {
   if (tokens.length === 0) return () => true;
-  // Queries in a loop share what it has counted.
+  // The test is kept with the tree, so that queries in a loop count each element's siblings only once.
   return tree.derived(JSON.stringify([tokens, namespaces]), () => build(tokens, tree, namespaces));
 }
 
-/** Compiles a selector whose tokens are all local, for any tree. */
+/** Compiles a selector that tests only an element's name and attributes, and so works on any tree. */
 export function compileLocal(tokens: Selector[], xml: boolean): Test {
   if (tokens.length === 0) return () => true;
   return compile<AnyNode, Element>([tokens.map((token) => adapt(token, () => 0))], { xmlMode: xml, adapter: ADAPTER });

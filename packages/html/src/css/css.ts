@@ -15,14 +15,14 @@ function hints(tokens: Selector[], xml: boolean): Pick<Step, "name" | "needle"> 
   for (const token of tokens) {
     if (token.type === SelectorType.Tag && !token.namespace) name = xml ? token.name : token.name.toLowerCase();
     if (token.type !== SelectorType.Attribute || token.action === AttributeAction.Not) continue;
-    // A flag may have a value that is not written.
+    // A boolean attribute such as `checked` has its name as its value, even if no value is written.
     if (token.ignoreCase === true || FLAGS.has(token.name.toLowerCase())) continue;
     if (token.value) needle = token.value;
   }
   return { name, needle };
 }
 
-/** The first step of each of a selector's parts. */
+/** Compiles each comma-separated part of a selector into a chain of steps, and gives the first step of each. */
 function chain(paths: Path[], xml: boolean, compile: (tokens: Selector[]) => Test): Step[] {
   return paths.map((path, part) => {
     const attribute = xml ? path.attribute : path.attribute?.toLowerCase();

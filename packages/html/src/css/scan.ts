@@ -11,7 +11,7 @@ export interface Step {
   needle: string | undefined;
   test: Test;
   next: Step | undefined;
-  /** Without a `next`: the attribute to take, if not the element. */
+  /** On the last step of a selector that ends in `::attr(NAME)`: that name. */
   attribute: string | undefined;
   /** Which of the comma-separated parts it is in. */
   part: number;
@@ -33,7 +33,7 @@ const goesOn = ({ axis }: Step) => axis !== "adjacent";
 const only = (steps: Step[], keep: (step: Step) => boolean) => (steps.every(keep) ? steps : steps.filter(keep));
 const plus = (steps: Step[], step: Step) => (steps.includes(step) ? steps : [...steps, step]);
 
-/** Whether a start tag has a text in it, or a character reference that might spell some of it. */
+/** Whether a start tag may contain some text: as it is, or partly written as a character reference. */
 function mayHold(markup: string, { start, end }: Slot, needle: string): boolean {
   if (end - start < needle.length) return false;
   const written = markup.slice(start, end);
@@ -49,7 +49,7 @@ function passes(tree: Tree, slot: Slot, { name, needle, test }: Step): boolean {
   return test(tree.element(slot));
 }
 
-/** Takes what the last steps ask of an element: itself first, then its attributes, each once. */
+/** Adds a matched element to the results, followed by any of its attributes that were asked for, each once. */
 function take(tree: Tree, slot: Slot, ends: Step[], found: Match[]): void {
   const owner = tree.element(slot);
   const names = ends.sort((a, b) => a.part - b.part).map(({ attribute }) => attribute);

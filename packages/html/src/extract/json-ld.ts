@@ -11,7 +11,7 @@ export interface JsonLdOptions {
    * Default: each block as it is.
    */
   type?: string | readonly string[];
-  /** Hears of each block that is left out because it is not JSON. Default: `process.emitWarning`. */
+  /** Is called for each block that is left out because it is not JSON. Default: `process.emitWarning`. */
   onWarning?: (warning: { url: string | undefined; message: string }) => void;
 }
 

@@ -3,7 +3,7 @@ import { detach } from "../parse/source.ts";
 import type { Attributes } from "../parse/tags.ts";
 import type { Tree } from "../parse/tree.ts";
 
-/** An element that may hold a link. Its attributes are slices of the page, so keep only what is made from them. */
+/** An element that may hold a link. Copy any attribute that you keep: as a slice, it holds the whole page in memory. */
 export interface LinkElement {
   attributes: Record<string, string>;
   text: string;

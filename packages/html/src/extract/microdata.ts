@@ -23,7 +23,7 @@ const words = (list = ""): string[] => [...new Set(list.split(/\s+/).filter(Bool
 const names = (list?: string): string[] => [...new Set(words(list).map((word) => detach(withoutVocabulary(word))))];
 const oneOrAll = (values: unknown[]): unknown => (values.length === 1 ? values[0] : values);
 
-/** For each value that has been read so far, the element that shows it to readers. One that an attribute holds has none. */
+/** Maps each value read so far to the element whose text it is, or to `undefined` if it came from an attribute. */
 export const shownValues = (tree: Tree): Map<string, Element | undefined> => tree.derived(shownValues, () => new Map());
 
 /** Reads the items of one syntax, from one element and all that is in it. */

@@ -2,7 +2,7 @@ import { holdsText, type Slot } from "../parse/outline.ts";
 import type { Source } from "../parse/source.ts";
 import { unlimitedTreeOf } from "../parse/tree.ts";
 
-/** Hears of a page's nodes. Attributes and text are slices of the page, so keep only what is made from them. */
+/** Is called for a page's nodes. Copy any attribute or text that you keep: as a slice, it holds the whole page in memory. */
 export interface Visitor {
   open: (tag: string, attributes: Record<string, string>) => void;
   text: (text: string) => void;

@@ -22,7 +22,7 @@ function contextOf(value: Value, page: Page, argument: string | undefined): Conv
   };
 }
 
-/** Fits a caller's conversion into the table. Whatever goes wrong in it costs only the one value. */
+/** Adapts a caller's conversion to the table of converters. If it fails, only that one value is lost. */
 function converterOf(name: string, conversion: Conversion): Converter {
   return {
     expected: `something that ::${name} can read`,

@@ -6,7 +6,7 @@ import { parseField } from "./syntax.ts";
 import { plain, type Value } from "./value.ts";
 
 /** A selector with its conversions. */
-export interface CompiledField extends Pick<Finder, "seesPage" | "parser"> {
+export interface CompiledField extends Pick<Finder, "readsWholePage" | "parser"> {
   isFile: boolean;
   /** Its first value or all of them, in a row or else in the page. One that cannot be converted is `null`. */
   values: (page: Page, row: Value | undefined, all: boolean) => Value[];
@@ -15,7 +15,7 @@ export interface CompiledField extends Pick<Finder, "seesPage" | "parser"> {
 interface FieldOptions {
   parser: Parser | undefined;
   converters: Converters;
-  /** Hears of a value that a conversion could not read. `problem` is a phrase such as "is not a number". */
+  /** Is called for a value that a conversion could not read. `problem` is a phrase such as "is not a number". */
   onUnreadable: (page: Page, example: string, problem: string) => void;
 }
 
@@ -34,7 +34,7 @@ export function compileField(selector: string, options: FieldOptions): CompiledF
     const { compile, expected, readsJson = false } = converterFor(call, options.converters, selector);
     return { name: call.name, convert: compile(call.argument), expected, readsJson };
   });
-  const { find, seesPage, parser } = compileFinder(syntax, options.parser);
+  const { find, readsWholePage, parser } = compileFinder(syntax, options.parser);
   const lastJson = steps.findLastIndex(({ readsJson }) => readsJson);
 
   function apply(
@@ -64,7 +64,7 @@ export function compileField(selector: string, options: FieldOptions): CompiledF
   }
 
   return {
-    seesPage,
+    readsWholePage,
     parser,
     isFile: steps.at(-1)?.name === "file",
     values(page, row, all) {

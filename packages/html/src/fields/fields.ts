@@ -23,10 +23,10 @@ function rowsReader(fields: NamedField[], each: CompiledField, inBrowser: Compil
     if (rows.length === 0) return [];
     const columns = fields.map((field) => {
       // A field that names `tbody` needs the same rows in the browser's tree.
-      const twins =
+      const browserRows =
         field.parser === "browser" && each.parser !== "browser" ? inBrowser.values(page, undefined, true) : [];
-      if (!field.seesPage(page, rows))
-        return (twins.length === rows.length ? twins : rows).map((row) => readField(field, page, row));
+      if (!field.readsWholePage(page, rows))
+        return (browserRows.length === rows.length ? browserRows : rows).map((row) => readField(field, page, row));
       const value = readField(field, page);
       return rows.map(() => (typeof value === "object" ? structuredClone(value) : value));
     });

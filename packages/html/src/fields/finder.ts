@@ -12,8 +12,8 @@ import type { Value } from "./value.ts";
 export interface Finder {
   /** Gives the values in a row, or without one in the page. It may stop once it has `enough`. */
   find: (page: Page, row: Value | undefined, enough: number) => Value[];
-  /** Whether it gives the same in each of these rows. */
-  seesPage: (page: Page, rows: Value[]) => boolean;
+  /** Whether it reads the whole page and not the row, and so gives the same value for each of these rows. */
+  readsWholePage: (page: Page, rows: Value[]) => boolean;
   parser: Parser | undefined;
 }
 
@@ -32,8 +32,8 @@ function selectorFinder(selector: string, parser: Parser | undefined): Finder {
   const isNumber = !isCss && givesNumber(selector);
 
   function inPage(tree: Tree, enough: number): Match[] {
-    // The root element costs a search of the whole page for more of its attributes.
-    const matches = query(tree, [seesPage ? tree.node(tree.at(0) as Slot) : tree.root], {}, enough);
+    // Start at the document if possible. Making the root's node scans the whole page for repeated <html> tags.
+    const matches = query(tree, [readsWholePage ? tree.node(tree.at(0) as Slot) : tree.root], {}, enough);
     if (!isTitle || !matches.some((match) => isInSvg(tree, match))) return matches;
     return query(tree, [tree.root], {}).filter((match) => !isInSvg(tree, match));
   }
@@ -44,12 +44,12 @@ function selectorFinder(selector: string, parser: Parser | undefined): Finder {
     return isCss && matches.length > 1 && matches[0] === row ? matches.slice(1) : matches;
   }
 
-  const seesPage = /^[\s(]*\//.test(selector) && !/\|\s*[^\s/]/.test(selector);
+  const readsWholePage = /^[\s(]*\//.test(selector) && !/\|\s*[^\s/]/.test(selector);
   return {
-    seesPage: () => seesPage,
+    readsWholePage: () => readsWholePage,
     parser,
     find({ source }, row, enough) {
-      const within = row && "tree" in row && !seesPage ? row : undefined;
+      const within = row && "tree" in row && !readsWholePage ? row : undefined;
       const tree = within?.tree ?? treeOf(source, { parser });
       const matches = within ? inRow(tree, within.match, enough) : inPage(tree, enough);
       // A number that XPath has worked out is data, and not the page's text.
@@ -58,9 +58,9 @@ function selectorFinder(selector: string, parser: Parser | undefined): Finder {
   };
 }
 
-/** Where some rows have such data of their own, a row that has none must not get another's. Otherwise it is the page's. */
+/** If any row has such data of its own, each row gets only its own. If none has, all rows get the page's. */
 function lookupFinder(find: Lookup, findOwn: Lookup, parser: Parser | undefined): Finder {
-  return { find, parser, seesPage: (page, rows) => rows.every((row) => findOwn(page, row).length === 0) };
+  return { find, parser, readsWholePage: (page, rows) => rows.every((row) => findOwn(page, row).length === 0) };
 }
 
 /** Compiles what a field selects. A bad selector throws here. */
@@ -70,7 +70,7 @@ export function compileFinder({ selector, structured, meta, conversions }: Synta
   if (structured) return lookupFinder(pathLookup(structured), pathLookup({ ...structured, path: [] }), parser);
   if (meta) return lookupFinder(metaLookup(meta), metaLookup(meta), parser);
   return {
-    seesPage: () => false,
+    readsWholePage: () => false,
     parser,
     find({ source }, row) {
       if (row) return [row];

@@ -45,7 +45,7 @@ export class Page {
     return this.#language;
   }
 
-  /** Something that is made once for the page. */
+  /** Caches a value under a key, for all of the page's fields. */
   derived<T>(key: string, make: () => T): T {
     this.#derived ??= new Map();
     if (!this.#derived.has(key)) this.#derived.set(key, make());

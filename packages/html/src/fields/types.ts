@@ -47,7 +47,7 @@ export interface FieldsOptions {
   /** More conversions, by the name that a selector writes after `::`. Default: only the built-in ones. */
   conversions?: Record<string, Conversion>;
   /**
-   * Hears of the first value of each field that could not be converted, and of the first damaged JSON-LD block, which has
+   * Is called for each field's first value that could not be converted, and for the first damaged JSON-LD block, which has
    * no `field`. Default: `process.emitWarning`.
    */
   onWarning?: (warning: { url: string | undefined; field: string | undefined; message: string }) => void;
@@ -106,7 +106,7 @@ export type ValueOf<Selector extends string> = string extends Selector
               : FieldValue
     : never;
 
-/** What selectors that are written out give beyond text. */
+/** The types, besides text, that a literal selector's conversion can give. */
 export type Converted<Selector> = Selector extends `${string}::number`
   ? number | (number | null)[]
   : Selector extends `${string}::${"currency" | "date" | "url" | "file"}`

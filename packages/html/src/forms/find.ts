@@ -5,7 +5,7 @@ import { compileSelector } from "../select/selector.ts";
 import type { Control, Form } from "./controls.ts";
 import { isSubmitButton } from "./entries.ts";
 
-/** The element in `tree` that was written with the same start tag as one in the page's other tree. */
+/** A page has one tree for each parser. Given an element from the other tree, this finds the same one in `tree`. */
 function counterpart(element: Element, from: Tree, tree: Tree): Element | undefined {
   const tagOf = ({ name, attribs }: Element) => JSON.stringify([name, attribs]);
   const tag = tagOf(element);
@@ -77,7 +77,7 @@ export function findButton(
     const selected = new Set(button ? [] : elementsOf(tree, wanted));
     button ??= buttons.find(({ element }) => selected.has(element));
   } catch (error) {
-    // A label such as "Go!" is no selector, and the list of buttons helps more than that complaint.
+    // A label such as "Go!" is an invalid selector. A list of the form's buttons helps more than a syntax error.
     cause = error;
   }
   if (button) return button;

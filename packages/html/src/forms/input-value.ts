@@ -2,7 +2,7 @@ import type { Element } from "domhandler";
 import type { Control } from "./controls.ts";
 
 const [DAY, TIME] = [String.raw`\d{4,}-\d\d-\d\d`, String.raw`\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?`];
-/** The shape of each type's value. Any other is a placeholder, and is not sent. */
+/** What a valid value looks like, by input type. A browser sends an empty string for any other, such as "dd.mm.yyyy". */
 const MOMENTS = new Map([
   ["date", new RegExp(`^${DAY}$`)],
   ["time", new RegExp(`^${TIME}$`)],

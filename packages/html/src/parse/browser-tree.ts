@@ -4,7 +4,7 @@ import { Tree } from "./lazy-tree.ts";
 import { FLAGS } from "./nesting.ts";
 import type { Outline } from "./outline.ts";
 
-/** Parses by the HTML Standard, whose time for each tag grows with the number of open elements. */
+/** Parses by the HTML Standard. Depth is limited, because each tag takes longer the more elements are open. */
 function parse(markup: string, maxDepth: number, refuse: () => never): Dom.Document {
   const parse5 = lazy.parse5();
   let depth = 0;
@@ -52,7 +52,7 @@ function transcribe(document: Dom.Document, outline: Outline, casedNames: Map<st
   return markup;
 }
 
-/** The tree that a browser builds, except that a template's content is its children. `refuse` hears of one too deep. */
+/** The tree that a browser builds, except that a template's content is its children. It calls `refuse` if it is too deep. */
 export function browserTree(markup: string, maxNesting: number, refuse: () => never): Tree {
   // <html> and <body> do not count.
   const document = parse(markup, maxNesting + 2, refuse);

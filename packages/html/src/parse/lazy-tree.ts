@@ -89,7 +89,7 @@ export class Tree {
     return slot.last;
   }
 
-  /** The same node each time. */
+  /** A slot's domhandler node, which is made on first use. */
   node(slot: Slot): AnyNode {
     if (holdsText(slot)) this.at(slot.index + 1);
     else if (slot.tag?.isFrame) this.#readFrame();
@@ -129,7 +129,7 @@ export class Tree {
     return this.#linked;
   }
 
-  /** Something that is made once, and kept for as long as the tree is. */
+  /** Caches a value under a key, for as long as the tree lives. */
   derived<T>(key: unknown, make: () => T): T {
     if (!this.#derived.has(key)) this.#derived.set(key, make());
     return this.#derived.get(key) as T;

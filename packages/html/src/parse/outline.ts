@@ -24,13 +24,13 @@ export class ElementTag extends Tag {
   }
 }
 
-/** Where a node is, in the document and in the markup. It costs a fraction of the node. */
+/** A light record of a node: where it is in the document and in the markup. The full node is made only on demand. */
 export interface Slot {
   type: Content | "element" | "document";
   tag: ElementTag | undefined;
   /** Its place in document order. */
   index: number;
-  /** That of its last descendant, or -1 while it is open. */
+  /** The index of its last descendant, or its own if it has none. It is -1 until the element is closed. */
   last: number;
   depth: number;
   parent: Slot | undefined;
@@ -42,7 +42,7 @@ export interface Slot {
   node: AnyNode | undefined;
 }
 
-/** Hears of markup that belongs to a node that came before it: more text, or a second `<body>` tag's attributes. */
+/** Is called with markup that belongs to a node that came before it: more text, or a second `<body>` tag's attributes. */
 export type Extend = (slot: Slot, type: Slot["type"], start: number, end: number) => void;
 
 export const holdsText = ({ type }: Slot): boolean => type === "text" || type === "verbatim";

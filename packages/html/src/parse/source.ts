@@ -28,14 +28,14 @@ interface Decoded {
   charset: Source["charset"];
   text: string | undefined;
   encoding: string;
-  /** By how the text was read. */
+  /** Its parsed trees, keyed by parser and options. */
   trees: Map<string, unknown>;
 }
 
 const SNIFFED_BYTES = 8192;
 // Browsers honour a <meta charset> anywhere in the head, long after the 1,024 bytes of the standard's prescan.
 const SNIFFED_HTML_BYTES = 2 ** 20;
-// A hidden property, since what a WeakMap holds outlives V8's quick collections, and is copied by each.
+// A hidden property and not a WeakMap, whose values survive V8's minor garbage collections and are copied by each.
 const DECODED = Symbol("decoded");
 
 // Not instanceof: a fetch library has a class of its own.
@@ -75,7 +75,7 @@ function sniff(source: Source): string {
   return getEncoding(body, { transportLayerEncodingLabel: label ?? undefined, defaultEncoding: "UTF-8", maxBytes });
 }
 
-/** The same object for as long as the source keeps its body and charset. */
+/** A source's cache entry. It is replaced if the source's body or charset changes. */
 export function decoded(source: Source): Decoded {
   let entry = (source as { [DECODED]?: Decoded })[DECODED];
   if (!entry || entry.body !== source.body || entry.charset !== source.charset) {

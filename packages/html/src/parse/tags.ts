@@ -18,7 +18,7 @@ export enum Char {
 export const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 12;
 export const endsName = (code: number): boolean => code === Char.Greater || code === Char.Slash || isSpace(code);
 
-/** The commonest names, by their first letter. As a key, a new string costs a search of V8's table, and these do not. */
+/** The commonest names, by their first letter. V8 must intern a new string before using it as a key, but not these. */
 const COMMON: (string | undefined)[] = [];
 for (const name of ["alt", "class", "href", "id", "name", "rel", "src", "title"]) COMMON[name.charCodeAt(0)] = name;
 

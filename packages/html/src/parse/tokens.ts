@@ -13,10 +13,10 @@ export class Tag {
   }
 }
 
-/** In `text`, character references count; in `verbatim` text they do not. */
+/** Character references such as `&amp;` are decoded in `text`, and left alone in `verbatim` text, such as a script's. */
 export type Content = "text" | "verbatim" | "comment";
 
-/** Hears a document's tokens as offsets into its markup. Those of a start tag enclose its attributes. */
+/** Receives a document's tokens as offsets into its markup. A start tag's offsets enclose its attributes. */
 export interface TokenListener<T extends Tag> {
   /** Gives one object for each name, which in HTML is in lower case. */
   tag(name: string): T;
@@ -45,7 +45,7 @@ const XML_FORMS: readonly Form[] = [
 export class Tokenizer<T extends Tag> {
   /** How far it has read. */
   offset = 0;
-  /** By a hash of the name as it is written, which saves cutting it out of the markup. */
+  /** A cache of tags, by a hash of the written name. A hit saves making a string for the name. */
   readonly #recent = new Array<{ written: string; tag: T } | undefined>(256);
 
   constructor(

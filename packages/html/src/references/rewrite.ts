@@ -29,7 +29,8 @@ const OTHER_ADDRESSES = new Map(
   Object.entries({ base: "href", link: "href", form: "action", button: "formaction", input: "formaction" }),
 );
 
-const toAscii = (address: string): string => address.replace(/[^!-~]+/g, (run) => encodeURI(Buffer.from(run).toString()));
+const toAscii = (address: string): string =>
+  address.replace(/[^!-~]+/g, (run) => encodeURI(Buffer.from(run).toString()));
 const forCss = (address: string): string =>
   toAscii(address)
     .replace(/["'()\\]/g, "\\$&")

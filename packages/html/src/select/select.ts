@@ -159,7 +159,7 @@ export function selectionOf(source: Source, tree: Tree, match: Match): Selection
   return new Matches({ source, options: {}, tree }, [match]);
 }
 
-/** Opens a selection, for the functions of this package that take one. */
+/** The source, tree and matches behind a selection, for this package's own functions. */
 export function partsOf(selection: Selection): Parts {
   if (!(selection instanceof Matches)) throw new TypeError("Expected a selection from select(), css() or xpath()");
   return Matches.partsOf(selection);

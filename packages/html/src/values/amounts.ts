@@ -38,7 +38,7 @@ const labelled = (labels: string) =>
   );
 let labels: Record<"old" | "new" | "plain", RegExp> | undefined;
 
-/** A price's rivals stand within this many characters of it. */
+/** Prices that may replace the first one are looked for within this many characters of it. */
 const NEARBY = 120;
 
 function currencyIn(text: string, pattern: RegExp): string | undefined {

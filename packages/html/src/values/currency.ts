@@ -74,7 +74,7 @@ function currenciesOf(token: string, locale: string | undefined): string[] {
   const home = locale ? homeOf(locale) : [];
   const own = home.find(({ code }) => meanings.includes(code)) ?? home.findLast(({ signs }) => signs.includes(token));
   if (own) return [own.code];
-  // The other pounds and won are only written so at home. A lone letter is more often a unit or a size.
+  // Other countries' pounds and won use these signs only on their own pages. A lone letter is more often a unit or a size.
   if (token === "£" || token === "₩") return [token === "£" ? "GBP" : "KRW"];
   if (/^[A-Z]$/.test(token)) return [];
   const [, before = "", sign, after = ""] = /^([A-Z]*)(\p{Sc})([A-Z]*)$/u.exec(token) ?? [];

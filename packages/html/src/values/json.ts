@@ -65,7 +65,7 @@ export function* jsonIn(text: string): Generator<unknown> {
 
 const STEP = /(?:^|\.)([^.[\]]+)|\.?\[(?:(\d+)|\*?|"([^"]*)"|'([^']*)')\]/y;
 
-/** Splits `a.b[0]["c.d"]` into its keys. A leading `$` and `[*]`, as JSONPath has them, mean nothing more. */
+/** Splits `a.b[0]["c.d"]` into its keys. A leading `$` and `[*]`, as in JSONPath, are allowed and ignored. */
 export function parsePath(written: string): string[] {
   const path = written
     .trim()

@@ -49,7 +49,7 @@ export const wordsIn = byLocale((locale) => {
 
 let english: Map<string, Word> | undefined;
 
-/** English words turn up on pages in every language. Of India's and Britain's, a single letter counts only at home. */
+/** English words turn up on pages in every language. India's and Britain's one-letter symbols count only on their own pages. */
 export function englishWords(): Map<string, Word> {
   english ??= new Map([
     ...Object.entries(INFORMAL).map(([word, power]): [string, Word] => [word, { power, isSpaced: true }]),

@@ -3,7 +3,7 @@ import type { Tree } from "../parse/tree.ts";
 import { isSlot, slotAt, type XPathNode } from "./nodes.ts";
 import type { Axis } from "./syntax.ts";
 
-/** An axis as a chain of slots. Where it goes on from a slot does not depend on where it began. */
+/** An axis as a linked list of slots. The slot after a given one is the same wherever the walk began. */
 export interface Chain {
   first(tree: Tree, from: XPathNode): Slot | undefined;
   next(tree: Tree, slot: Slot): Slot | undefined;

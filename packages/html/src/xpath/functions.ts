@@ -4,7 +4,7 @@ import { inherited, namespaceOf } from "./namespaces.ts";
 import { inDocumentOrder, type NodeList, nameOf, slotAt, textIn, type XPathNode } from "./nodes.ts";
 import { asBoolean, asList, asNodes, asNumber, asString, type Evaluate, parseNumber, type Value } from "./values.ts";
 
-/** What each kind of parameter receives. `node` is the first of some nodes, and `strings` the text of each. */
+/** What each kind of parameter receives. `node` is a node-set's first node, and `strings` the text of each node. */
 interface Arguments {
   string: string;
   number: number;
@@ -26,7 +26,7 @@ interface Context {
 interface Definition {
   type: Value["type"];
   parameters: readonly Kind[];
-  /** How many arguments it takes. More than it has parameters are strings. */
+  /** How many arguments it takes. Any beyond its `parameters` are strings. */
   arity: readonly [least: number, most: number];
   body(context: Context, ...values: unknown[]): unknown;
 }

@@ -6,14 +6,17 @@ import { type CompiledStep, compileStep } from "./step.ts";
 import type { Path, Step } from "./syntax.ts";
 import { ANY, asNodes, type Evaluate, type Scope, type Select } from "./values.ts";
 
-/** How many slots are read in the first search for a few matches, and how many times as many in each later one. */
+/**
+ * A search for the first few matches reads the document only up to a horizon, which is a place in document order. If it
+ * finds too few, it moves the horizon further out and tries again.
+ */
 const FIRST_HORIZON = 64;
 const HORIZON_GROWTH = 4;
 
 const takesAll = (step: Step | undefined, axis: Step["axis"]) =>
   step?.axis === axis && step.test === "node" && step.predicates.length === 0;
 
-/** `//a` is short for two steps, the first of which lists every node. Unless positions count, one will do. */
+/** `//a` is short for two steps, the first of which lists every node. They are merged, unless a predicate uses positions. */
 function compileSteps(written: Step[], scope: Scope, compile: Compile): CompiledStep[] {
   const steps: [Step, Predicate[]][] = [];
   for (const step of written) {

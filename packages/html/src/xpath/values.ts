@@ -13,7 +13,7 @@ export type Evaluate<T> = (node: XPathNode, position: number, size: number) => T
 /** Gives nodes in document order. It may stop once it has the first `enough`. The caller must not change the list. */
 export type Select = (node: XPathNode, position: number, size: number, enough: number) => readonly XPathNode[];
 
-/** As `enough`: only whether there is a node matters, so any one will do. */
+/** A value for `enough` that asks only whether there is a match. Any one node will do, not just the first. */
 export const ANY = 0;
 
 /** A compiled expression, of one of XPath's four types. `list` gives all the nodes, perhaps without finding each. */

@@ -24,7 +24,7 @@ function spell(value: string | number | boolean): string {
 
 function matchesOf(tree: Tree, { type, run }: Value, context: XPathNode, enough: number): Match[] {
   if (type !== "nodes") return [spell(run(context, 1, 1))];
-  // Past `enough`, a list may have gaps.
+  // A search that stopped early may have missed nodes after the first `enough`.
   return run(context, 1, 1, enough)
     .slice(0, enough)
     .map((node) => toMatch(tree, node));
@@ -55,7 +55,7 @@ function compile(expression: string): Query {
 
 const queries = new Map<string, Query>();
 
-/** Compiles an XPath 1.0 expression. Mistakes of syntax throw here, and the others in any query, even of no context. */
+/** Compiles an XPath 1.0 expression. Syntax errors throw here. Others throw on the first query, even one with no context nodes. */
 export function compileXPath(expression: string): Query {
   return remember(queries, REMEMBERED_EXPRESSIONS, expression, () => compile(expression));
 }
