@@ -94,6 +94,12 @@ test("the names and dates around an article are not taken for its own", () => {
   });
 });
 
+test("a list that opens with its newest post in full gives nothing", () => {
+  const post = (n) => `<article><header><h1><a href="/${n}">Post number ${n}</a></h1></header>${TEXT}</article>`;
+  const body = `<title>Leaf Notes</title><body><h1>Leaf Notes</h1><aside>${post(0)}</aside>${[1, 2, 3].map(post).join("")}`;
+  expect(extractArticle({ url: "https://blog.example/", body })).toBeUndefined();
+});
+
 test("teasers under an article do not make it a list", () => {
   const teasers = [1, 2, 3].map((n) => `<div><h3><a href="/${n}">Post number ${n}</a></h3>${TEXT}</div>`).join("");
   expect(read(`<h1>Water matters</h1>${TEXT}${teasers}`)?.title).toBe("Water matters");

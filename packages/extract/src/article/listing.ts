@@ -3,6 +3,8 @@ import type { Page } from "../page/page.ts";
 import { Region, type Regions } from "../page/regions.ts";
 
 const FEWEST_TEASERS = 3;
+/** A list has a short title, such as "Posts by Ada Marsh". */
+const MOST_TITLE_WORDS = 6;
 /** An archive's introduction is shorter than this, in characters. */
 const SHORTEST_TEXT = 300;
 /** A shorter line is a label, a byline or a link. */
@@ -23,6 +25,8 @@ export function isListing(page: Page, regions: Regions): boolean {
       page.resolve(link.element.attribs.href ?? "")?.host === page.url?.host
     );
   };
+  const { headline } = regions;
+  if (headline && !isTeaser(headline) && layout.textOf(headline).split(" ").length > MOST_TITLE_WORDS) return false;
   return ["h1", "h2", "h3"].some((tag) => {
     const headings = layout
       .all(tag)
@@ -31,7 +35,11 @@ export function isListing(page: Page, regions: Regions): boolean {
       .filter((box) => !regions.isIn(box, ELSEWHERE));
     const teasers = headings.filter(isTeaser);
     if (teasers.length < Math.max(FEWEST_TEASERS, headings.length * 0.7)) return false;
-    const lines = layout.text.slice(from, teasers[0]?.start).split("\n");
+    // The newest post may come first and in full, in a region of its own.
+    const first = layout
+      .all(tag)
+      .find((box) => box.start >= from && !regions.isIn(box, ELSEWHERE & ~Region.side) && isTeaser(box));
+    const lines = layout.text.slice(from, first?.start).split("\n");
     return lines.filter((line) => line.length >= SHORTEST_SENTENCE).join("").length < SHORTEST_TEXT;
   });
 }

@@ -1,4 +1,4 @@
-import { type Box, contains, type Layout } from "./layout.ts";
+import { type Box, closest, contains, type Layout } from "./layout.ts";
 import { spelledOut } from "./text.ts";
 
 /** The kinds of region that are not a page's subject, as bits. */
@@ -110,10 +110,11 @@ export class Regions {
   }
 
   /** An article has a header and a footer of its own, so only those outside it are the site's. */
-  #frameOf({ tag, element }: Box, { shared }: Place): number {
+  #frameOf({ tag, element, parent }: Box, { shared }: Place): number {
     const name = element.attribs.id ?? tag;
     const isEdge = tag === "footer" || name === "footer" || (this.headline && (tag === "header" || name === "header"));
     return isEdge &&
+      !closest(parent, (above) => above.tag === "article", 2) &&
       shared &&
       !/^(?:article|main)$/.test(shared.tag) &&
       shared.end - shared.start > this.layout.text.length * 0.9
