@@ -2,7 +2,7 @@ import { type FieldValue, linkResolver } from "@crawl/html";
 import { columnsOf, withBareLabels } from "./columns.ts";
 import { datesOf, statedDate } from "./dates.ts";
 import { imageAddresses, pictureOf } from "./images.ts";
-import { type Box, findIn, type Outline } from "./outline.ts";
+import { type Box, copyOf, findIn, type Outline } from "./outline.ts";
 import { partsOf } from "./parts.ts";
 import { pricesIn } from "./prices.ts";
 import type { Run } from "./runs.ts";
@@ -48,14 +48,13 @@ export function readCards(page: Outline, records: Run[]): Row[] {
     const link = linkOf(page, record, title, picture);
     const { price, regularPrice } = pricesIn(contents[row]?.prices ?? [], language);
     return {
-      title: titleTexts[row] || picture?.element.attribs.alt?.trim() || null,
+      title: copyOf(titleTexts[row] || picture?.element.attribs.alt?.trim() || "") || null,
       link: link === undefined ? null : (resolve(link)?.href ?? link),
       image: (picture && addresses?.get(picture.element)) ?? null,
       price,
       regularPrice,
       date: dates[row] ?? null,
-      // A copy, since a slice of the page would keep all of it in memory.
-      ...Object.fromEntries(others.map(([key, parts]) => [key, parts[row] ? structuredClone(parts[row].text) : null])),
+      ...Object.fromEntries(others.map(([key, parts]) => [key, parts[row] ? copyOf(parts[row].text) : null])),
     };
   });
 }

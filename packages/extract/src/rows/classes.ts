@@ -41,38 +41,70 @@ export function isGenerated(name: string): boolean {
 }
 
 /** A name's words, in lower case: `productTitle` and `product-title` both give `product title`. */
-export const wordsOf = (name: string): string =>
-  name
+export function wordsOf(name: string): string {
+  // Nearly all names are like this, and Unicode's classes are slow.
+  if (/^[a-z\d_-]*$/.test(name)) return name.replace(/[_-]+/g, " ").trim();
+  return name
     .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
-
-function sortClass(name: string): [kind: "meaningful" | "layout" | undefined, name: string, words: string] {
-  const words = wordsOf(name);
-  const [, stem, hash = ""] = (name.length <= 80 && MODULE.exec(name)) || [];
-  // The stem is kept with its underscores, which is how a selector knows to match it as a prefix.
-  if (stem && !CAMEL_CASE.test(hash) && !isGenerated(stem)) return ["meaningful", stem, words];
-  if (STATE.test(name)) return [undefined, name, words];
-  if (LAYOUT.test(name)) return [/^[a-z][\w-]*$/.test(name) ? "layout" : undefined, name, words];
-  return [isGenerated(name) || name.length < 3 ? undefined : "meaningful", name, words];
 }
 
-/** Makes a reader of `class` attributes for one page. It works each class out once, since pages repeat them. */
+function sortClass(name: string): [kind: "meaningful" | "layout" | undefined, name: string] {
+  const [, stem, hash = ""] = (name.length <= 80 && MODULE.exec(name)) || [];
+  // The stem is kept with its underscores, which is how a selector knows to match it as a prefix.
+  if (stem && !CAMEL_CASE.test(hash) && !isGenerated(stem)) return ["meaningful", stem];
+  if (STATE.test(name)) return [undefined, name];
+  if (LAYOUT.test(name)) return [/^[a-z][\w-]*$/.test(name) ? "layout" : undefined, name];
+  return [isGenerated(name) || name.length < 3 ? undefined : "meaningful", name];
+}
+
+/** Works its parts out when they are first asked for, which for most of a page's menus is never. */
+class LazyClasses implements Classes {
+  #names: string[] | undefined;
+  #words: string | undefined;
+  #sorted: Pick<Classes, "meaningful" | "layout"> | undefined;
+
+  constructor(
+    readonly attribute: string,
+    readonly known: { words: Map<string, string>; kinds: Map<string, ReturnType<typeof sortClass>> },
+  ) {}
+
+  #each<T>(known: Map<string, T>, read: (name: string) => T): T[] {
+    this.#names ??= this.attribute.match(/\S+/g)?.slice(0, 40) ?? [];
+    return this.#names.map((name) => known.get(name) ?? (known.set(name, read(name)).get(name) as T));
+  }
+
+  #sort(): Pick<Classes, "meaningful" | "layout"> {
+    if (this.#sorted) return this.#sorted;
+    this.#sorted = { meaningful: [], layout: [] };
+    for (const [kind, name] of this.#each(this.known.kinds, sortClass)) if (kind) this.#sorted[kind].push(name);
+    return this.#sorted;
+  }
+
+  get words(): string {
+    this.#words ??= this.#each(this.known.words, wordsOf).join(" ");
+    return this.#words;
+  }
+
+  get meaningful(): string[] {
+    return this.#sort().meaningful;
+  }
+
+  get layout(): string[] {
+    return this.#sort().layout;
+  }
+}
+
+/** Makes a reader of `class` attributes for one page. Elements with the same attribute share one object. */
 export function classReader(): (attribute?: string) => Classes {
   const attributes = new Map<string, Classes>();
-  const names = new Map<string, ReturnType<typeof sortClass>>();
+  const known = { words: new Map(), kinds: new Map() };
   return (attribute = "") => {
-    let classes = attributes.get(attribute);
-    if (classes) return classes;
-    classes = { meaningful: [], layout: [], words: "" };
-    for (const written of attribute.split(/\s+/, 40)) {
-      if (!written) continue;
-      const sorted = names.get(written) ?? sortClass(written);
-      names.set(written, sorted);
-      if (sorted[0]) classes[sorted[0]].push(sorted[1]);
-      classes.words += classes.words ? ` ${sorted[2]}` : sorted[2];
-    }
+    const found = attributes.get(attribute);
+    if (found) return found;
+    const classes = new LazyClasses(attribute, known);
     attributes.set(attribute, classes);
     return classes;
   };

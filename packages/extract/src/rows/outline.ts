@@ -1,6 +1,6 @@
 import type { SelectOptions, Source } from "@crawl/html";
 import { domOf } from "@crawl/html/dom";
-import { type Element, isTag, isText } from "domhandler";
+import { type Element, isTag } from "domhandler";
 import { type Classes, classReader } from "./classes.ts";
 
 /** An element that can hold something for a reader, with the measures that finding records needs. */
@@ -51,6 +51,9 @@ const ROLES = new Map(
 );
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 
+/** V8 keeps a whole page in memory for as long as a slice of it lives. Joining strings makes a new one. */
+export const copyOf = (text: string): string => ` ${text}`.slice(1);
+
 export const isInside = (inner: Box, outer: Box): boolean => inner.index >= outer.index && inner.index <= outer.last;
 export const isLink = ({ tag, element }: Box): boolean => tag === "a" && element.attribs.href !== undefined;
 export const isHeading = ({ tag }: Box): boolean => tag.length === 2 && /h[1-6]/.test(tag);
@@ -85,7 +88,10 @@ function addUp(boxes: Box[]): void {
   for (let index = boxes.length - 1; index >= 0; index--) {
     const box = boxes[index] as Box;
     box.size += box.ownSize;
-    if (isLink(box)) [box.linkSize, box.links] = [box.size, box.links + 1];
+    if (isLink(box)) {
+      box.linkSize = box.size;
+      box.links++;
+    }
     const { parent } = box;
     if (!parent) continue;
     parent.last = Math.max(parent.last, box.last);
@@ -110,13 +116,13 @@ function measure(source: Source, parser?: SelectOptions["parser"]): Outline {
     boxes.push(box);
     parent?.children.push(box);
     for (let node = element.lastChild; node; node = node.prev) {
-      const text = isText(node) ? node.data.trim() : "";
+      const text = node.type === "text" ? node.data.trim() : "";
       if (text) {
         box.ownSize += text.includes("  ") ? text.replace(/\s+/g, " ").length : text.length;
         box.pieces++;
         box.sample = text;
         box.startsWithText = true;
-      } else if (isTag(node) && !SKIPPED.has(node.name)) {
+      } else if (node.type === "tag" && !SKIPPED.has(node.name)) {
         pending.push(node);
         parents.push(box);
         box.startsWithText = false;
@@ -138,7 +144,9 @@ function isMisplacedRow({ element, parent }: Box): boolean {
 /** Measures a page, with no recursion. One whose rows have run into each other is read as a browser reads it. */
 export function outlineOf(source: Source): Outline {
   const page = measure(source);
-  return page.boxes.filter(isMisplacedRow).length > 1 ? measure(source, "browser") : page;
+  return page.boxes.filter((box) => box.tag === "tr" && isMisplacedRow(box)).length > 1
+    ? measure(source, "browser")
+    : page;
 }
 
 /** The first box in or below `box` that passes a test, among the next `limit`. Hidden parts are passed over. */

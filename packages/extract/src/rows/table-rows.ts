@@ -1,7 +1,7 @@
 import { linkResolver } from "@crawl/html";
 import type { Row } from "./cards.ts";
 import { uniqueKeys } from "./keys.ts";
-import type { Box, Outline } from "./outline.ts";
+import { type Box, copyOf, type Outline } from "./outline.ts";
 import type { Table, TableRow } from "./tables.ts";
 import { linkOf } from "./titles.ts";
 
@@ -20,7 +20,7 @@ export function readTables(page: Outline, tables: Table[]): Row[] {
       return cell ? (known.get(cell) ?? null) : null;
     };
   }
-  const textOf = once((cell) => structuredClone(page.textOf(cell)));
+  const textOf = once((cell) => copyOf(page.textOf(cell)));
   const addressOf = once((head) => {
     const link = head.links > 0 ? linkOf(page, { head, tail: [] }, undefined, undefined) : undefined;
     return link && (resolve(link)?.href ?? link);

@@ -28,11 +28,12 @@ function zoneReader(): (box: Box) => Zone | undefined {
     const { role, id } = element.attribs;
     if (FRAME_TAGS.has(tag) || (role && FRAME_ROLES.test(role))) return "frame";
     if (tag === "aside" || role === "complementary") return "aside";
-    // A record's own classes may be its tags and categories, which can be any word.
-    if (!first || tag === "article" || tag === "tr" || classes.meaningful.length > 5) return undefined;
+    if (!first || tag === "article" || tag === "tr") return undefined;
     if (isHeading(first) && ASIDE_HEADING.test(first.sample)) return "aside";
     const isLinks = linkSize > size / 2 && images * 8 <= links;
-    return named(classes.words, isLinks) ?? (id && size > 40 ? named(wordsOf(id), isLinks) : undefined);
+    const zone = named(classes.words, isLinks) ?? (id && size > 40 ? named(wordsOf(id), isLinks) : undefined);
+    // A record's own classes may be its tags and categories, which can be any word.
+    return zone && classes.meaningful.length <= 5 ? zone : undefined;
   };
 }
 
@@ -51,7 +52,7 @@ export function zonesOf({ boxes }: Outline): Zone[] {
     const around = box.parent ? (zones[box.parent.index] as Zone) : "content";
     if (around === "frame" || !box.parent?.parent) zones.push(around);
     else {
-      const started = holdsContent(box) ? undefined : zoneStartedBy(box);
+      const started = box.size + box.images === 0 || holdsContent(box) ? undefined : zoneStartedBy(box);
       zones.push(started ?? (box.hidden && around === "content" ? "hidden" : around));
     }
   }

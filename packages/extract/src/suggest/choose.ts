@@ -1,7 +1,7 @@
 import type { FieldValue, Source } from "@crawl/html";
 import { candidatesAt, type Scope } from "./candidates.ts";
 import { endingOf, isMeant, type Meaning, type Wanted, withEnding } from "./examples.ts";
-import { type Candidate, cheapest, isEmpty, keyOf, readColumn } from "./read.ts";
+import { type Candidate, cheapest, isEmpty, keyOf, readColumn, readColumns } from "./read.ts";
 import type { Spot } from "./spots.ts";
 import { inBrowserTree } from "./steps.ts";
 import type { Study } from "./study.ts";
@@ -19,15 +19,13 @@ export interface Choice {
 
 const MAX_SPOTS = 12;
 const MAX_TRIED = 150;
+const BATCH = 10;
 
 const shareOf = <T>(values: T[], test: (value: T) => boolean): number =>
   values.filter(test).length / (values.length || 1);
 
-/** What a selector costs beyond its kind, by how it does on the pages; or `undefined` if it does not give the example. */
-function penaltyOf(selector: string, wanted: Wanted, meaning: Meaning, choice: Choice): number | undefined {
-  const { study, each, others, agreement } = choice;
-  const reading = { each, all: wanted.all };
-  const values = readColumn(study.source, selector, reading);
+/** What a selector's values cost beyond its kind; or `undefined` if the example is not among them. */
+function penaltyOf(values: FieldValue[], wanted: Wanted, meaning: Meaning, { agreement }: Choice): number | undefined {
   const hasMore = (value: FieldValue) =>
     wanted.more.every((more) =>
       [value].flat().some((member) => String(member) === more || isMeant(member, { kind: "text", value: more })),
@@ -36,8 +34,14 @@ function penaltyOf(selector: string, wanted: Wanted, meaning: Meaning, choice: C
   if (found === undefined) return undefined;
   let penalty = agreement ? 12 * (1 - agreement(values)) : 3 * shareOf(values, isEmpty);
   if (meaning.isPartial) penalty += Math.log2(String(found).length / String(meaning.value).length);
-  if (wanted.all) penalty += [found].flat().length > 1 ? 0 : 2;
-  else {
+  return penalty + (wanted.all && [found].flat().length < 2 ? 2 : 0);
+}
+
+/** What it costs by its other matches, and by how it does on the further pages. These take more reading. */
+function riskOf(selector: string, values: FieldValue[], { all }: Wanted, { study, each, others }: Choice): number {
+  const reading = { each, all };
+  let penalty = 0;
+  if (!all) {
     // A selector with several different matches gives the right one only by their order.
     const isAmbiguous = (matches: FieldValue) => new Set([matches].flat().map(keyOf).filter(Boolean)).size > 1;
     const ambiguous = shareOf(readColumn(study.source, selector, { each, all: true }), isAmbiguous);
@@ -68,12 +72,19 @@ export function chooseField(wanted: Wanted, meaning: Meaning, spots: Spot[], cho
   let best: Candidate | undefined;
   const sorted = cheapest(candidates);
   // Positions cost most, but are the likeliest to work when nothing else has.
-  for (const [at, candidate] of sorted.entries()) {
-    if (best && (candidate.cost >= best.cost || at > MAX_TRIED)) break;
-    const selector = withEnding(candidate.selector, endingOf(meaning.kind));
-    const penalty = penaltyOf(selector, wanted, meaning, choice);
-    if (penalty !== undefined && candidate.cost + penalty < (best?.cost ?? Infinity))
-      best = { selector, cost: candidate.cost + penalty };
+  for (let at = 0; at < sorted.length && !(best && at >= MAX_TRIED); at += BATCH) {
+    const batch = sorted.slice(at, at + BATCH).filter(({ cost }) => cost < (best?.cost ?? Infinity));
+    if (batch.length === 0) break;
+    const selectors = batch.map(({ selector }) => withEnding(selector, endingOf(meaning.kind)));
+    for (const [place, values] of readColumns(study.source, selectors, {
+      each: choice.each,
+      all: wanted.all,
+    }).entries()) {
+      const selector = selectors[place] as string;
+      const least = (batch[place] as Candidate).cost + (penaltyOf(values, wanted, meaning, choice) ?? Infinity);
+      const cost = least < (best?.cost ?? Infinity) ? least + riskOf(selector, values, wanted, choice) : Infinity;
+      if (cost < (best?.cost ?? Infinity)) best = { selector, cost };
+    }
   }
   return best;
 }

@@ -23,6 +23,18 @@ export function readColumn(source: Source, selector: string, { all, ...options }
   }
 }
 
+/** As `readColumn` for several selectors, with one search for the rows. */
+export function readColumns(source: Source, selectors: string[], reading: Reading): FieldValue[][] {
+  const { all, ...options } = reading;
+  try {
+    const fields = Object.fromEntries(selectors.map((selector, at) => [at, { selector, all }]));
+    const rows = [compileFields(fields, { ...options, onWarning() {} })(source)].flat();
+    return selectors.map((_, at) => rows.map((row) => row[at] ?? null));
+  } catch {
+    return selectors.map((selector) => readColumn(source, selector, reading));
+  }
+}
+
 export const countRows = (source: Source, each: string): number => readColumn(source, "::attr(id)", { each }).length;
 
 /** The cheapest of each selector, cheapest first. */
