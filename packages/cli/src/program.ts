@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { archiveFlags, replayFlags } from "./flags/archive.ts";
 import { auditFlags, auditHelp } from "./flags/audit.ts";
 import { fileFlags } from "./flags/files.ts";
 import {
@@ -40,6 +41,7 @@ export function createProgram(): Command {
     });
   }
   const crawling = [
+    archiveFlags,
     loginFlags,
     guardFlags,
     indexFlags,
@@ -60,7 +62,7 @@ export function createProgram(): Command {
 
   add(
     "site [url...]",
-    "crawl a site from its sitemaps and links (the default)",
+    "crawl a site, or a folder of pages, from its sitemaps and links (the default)",
     [itemFlags, scopeFlags, sitemapFlags, fileFlags, ...crawling, nightFlags, saveFlags],
     async () => (await import("./commands/site.ts")).site,
   );
@@ -91,13 +93,13 @@ export function createProgram(): Command {
   add(
     "get <url-or-file>",
     "print one page's items, to try out --field and --each",
-    [saved, itemFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
+    [saved, itemFlags, archiveFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
     async () => (await import("./commands/get.ts")).get,
   );
   add(
     "suggest <url-or-file...>",
     "find selectors for a page's records, or for values that you can see on it",
-    [suggestFlags, saved, markupFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
+    [suggestFlags, saved, markupFlags, replayFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
     async () => (await import("./commands/suggest.ts")).suggest,
   );
   add(

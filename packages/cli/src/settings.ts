@@ -1,6 +1,7 @@
 import type { HttpOptions } from "@crawl/http";
 import { parseDate, type SitemapEntry } from "@crawl/sitemap";
 import type { SpiderOptions } from "@crawl/spider";
+import { archiveOptions } from "./flags/archive.ts";
 import { fileOptions } from "./flags/files.ts";
 import type { CrawlFlags, LimitFlags, OutputFlags, PaceFlags, RequestFlags, StateFlags } from "./flags/groups.ts";
 import { duplicateOptions } from "./flags/guards.ts";
@@ -74,6 +75,7 @@ export const crawlOptions = (flags: CrawlFlags, own: SpiderOptions<unknown> = {}
   ...outputOptions(flags, own),
   ...stateOptions(flags, own),
   ...fileOptions(flags, own),
+  ...archiveOptions(flags, own),
   ...loginOptions(flags, own),
   ...duplicateOptions(flags, own),
   ...limitOptions(flags),

@@ -19,6 +19,7 @@ import { optionError } from "./options/option-error.ts";
 import type { AnyOptions } from "./options/options.ts";
 import { outputPlugins } from "./outputs/outputs.ts";
 import { pageHandlers } from "./page.ts";
+import { archivePlugins, isOffline, withArchives } from "./plugins/archive.ts";
 import { duplicatePlugins } from "./plugins/duplicates.ts";
 import { failureRate } from "./plugins/failure-rate.ts";
 import { fileLinks, filesFolderOf, filesPlugin } from "./plugins/files.ts";
@@ -32,7 +33,9 @@ import { seedCheck } from "./plugins/seed-check.ts";
 import { statePlugins } from "./plugins/state.ts";
 
 /** A spider is these plugins, in this order, on an engine. `startUrls` are absent if they come as a stream. */
-export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: readonly Target[]): Promise<Engine<Item>> {
+export async function assemble<Item>(given: AnyOptions<Item>, startUrls?: readonly Target[]): Promise<Engine<Item>> {
+  const hasStart = startUrls?.length !== 0 || Boolean(given.sitemapUrls?.length);
+  const options = withArchives(given, hasStart);
   if (!startUrls && options.discoverSitemaps)
     throw optionError("discoverSitemaps needs all start URLs at once. Give them as an array, or name the sitemapUrls.");
   const { sitemapUrls = [], rules = [], errorHandlers, logger } = options;
@@ -44,7 +47,8 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
   const rate =
     options.maxFailureRate !== undefined && failureRate(options.maxFailureRate, Boolean(options.incremental));
   const withholds = [...state, ...(rate ? [rate] : [])].some(({ withhold }) => withhold);
-  const outputs = outputPlugins(options, [...own, ...state], filesFolderOf(options));
+  const archives = await archivePlugins(options, hasStart);
+  const outputs = outputPlugins(options, [...own, ...state, ...archives], filesFolderOf(options));
   const builtIn = [
     requestCheck(rules, () => plugins.flatMap(({ requestOptions = [] }) => requestOptions)),
     pageHandlers(options.handlers),
@@ -58,7 +62,12 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     options.autoThrottle && autoThrottle(options.autoThrottle === true ? {} : options.autoThrottle),
     options.handleStatuses && pageDefaults({ handleStatuses: options.handleStatuses }),
     http({ ...options, maxOutageMs: options.maxOutageMs ?? 300_000 }),
-    robots({ obey: options.obeyRobots, productToken: options.productToken, retries: options.retries }),
+    robots({
+      obey: options.obeyRobots,
+      productToken: options.productToken,
+      retries: options.retries,
+      maxDelayMs: isOffline(options) ? 0 : undefined,
+    }),
     options.login && loginPlugins(options.login, options),
     sitemapUrls.length + sites.length > 0 &&
       sitemap({
@@ -78,12 +87,13 @@ export async function assemble<Item>(options: AnyOptions<Item>, startUrls?: read
     lifecycle(options, withholds),
     rate,
     outputs.first as Plugin<Item>[],
+    archives,
     OWN,
     state,
     filesPlugin(options),
     outputs.last as Plugin<Item>[],
     options.redis && (await redisPlugin(options.redis)),
-    startUrls?.length === 0 && sitemapUrls.length === 0 && seedCheck,
+    !hasStart && !isOffline(options) && seedCheck,
   ].flatMap<Plugin<Item>>((plugin) => plugin || []);
   const plugins: Plugin<Item>[] = withOwn(builtIn, own);
   return createEngine<Item>({ errorHandlers, logger }).use(plugins);

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { type PageSource, type ScrapeOptions, scrape } from "@crawl/jobs";
 import { addressOf, isFile, parseAddress, withoutCredentials } from "@crawl/jobs/address";
+import { type ArchiveFlags, archiveOptions } from "../flags/archive.ts";
 import type { PaceFlags, RequestFlags } from "../flags/groups.ts";
 import { type ItemFlags, itemOptions } from "../flags/items.ts";
 import { type LoginFlags, loginOptions } from "../flags/login.ts";
@@ -12,7 +13,8 @@ import { httpOptions, paceOptions } from "../settings.ts";
 import { printLines, warn } from "../terminal/print.ts";
 import { usageError } from "../usage-error.ts";
 
-export type GetFlags = ItemFlags &
+export type GetFlags = ArchiveFlags &
+  ItemFlags &
   LoginFlags &
   PaceFlags &
   PluginFlags &
@@ -37,6 +39,7 @@ export function pageOf(given: string, base: string | undefined): string | PageSo
 /** How one page is fetched and parsed. */
 export async function fetchOptions(flags: GetFlags): Promise<ScrapeOptions> {
   return {
+    ...archiveOptions(flags),
     ...loginOptions(flags),
     ...httpOptions(flags),
     ...paceOptions(flags),

@@ -10,11 +10,16 @@ const NOTHING =
   "or try --render if scripts build it.";
 
 /** The `crawl get` that reads a page as it was read here. Flags that may hold secrets are not repeated. */
-function getCommand(given: string, isSaved: boolean, { base, render, parser, charset }: GetFlags): string {
+function getCommand(
+  given: string,
+  isSaved: boolean,
+  { base, render, parser, charset, replay, offline, cache }: GetFlags,
+): string {
   const address = (text: string) => withoutCredentials(addressOf(text));
   const valued = Object.entries({ base: base && address(base), parser, charset });
   const flags = valued.flatMap(([name, value]) => (value ? [`--${name}`, value] : []));
-  return ["crawl", "get", isSaved ? given : address(given), ...flags, ...(render ? ["--render"] : [])]
+  const stored = replay ? ["--replay", ...replay] : offline && cache ? ["--cache", cache, "--offline"] : [];
+  return ["crawl", "get", isSaved ? given : address(given), ...flags, ...(render ? ["--render"] : []), ...stored]
     .map(shellWord)
     .join(" ");
 }

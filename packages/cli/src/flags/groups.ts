@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { ArchiveFlags } from "./archive.ts";
 import type { FileFlags } from "./files.ts";
 import type { GuardFlags, IndexFlags } from "./guards.ts";
 import type { MarkupFlags } from "./items.ts";
@@ -97,6 +98,7 @@ export const sitemapFlags = (command: Command): Command =>
 
 export interface ScopeFlags {
   urls?: string;
+  baseUrl?: string;
   from: "both" | "sitemap" | "links";
   allow?: RegExp[];
   deny?: RegExp[];
@@ -109,6 +111,7 @@ export const scopeFlags = (command: Command): Command =>
   command
     .optionsGroup("Which pages:")
     .option("--urls <file>", "start URLs, one a line, in a table's column, or as JSON Lines with a url; - for stdin")
+    .option("--base-url <url>", "where a folder's site lives (default: https://site.invalid/)")
     .addOption(
       new Option("--from <source>", "where pages are found").choices(["both", "sitemap", "links"]).default("both"),
     )
@@ -184,7 +187,8 @@ export const stateFlags = (command: Command): Command =>
     )
     .option("--job <name>", "the shared crawl's name; take a new one to crawl again");
 
-export type CrawlFlags = GuardFlags &
+export type CrawlFlags = ArchiveFlags &
+  GuardFlags &
   IndexFlags &
   FileFlags &
   LoginFlags &

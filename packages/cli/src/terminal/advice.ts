@@ -21,6 +21,8 @@ const BY_SKIP: Record<string, string> = {
   offsite: "The pages are on another host. --skipped FILE lists them, and --domain NAME brings a host into scope.",
   filtered:
     "The filters left out every page. Check --allow, --deny, --since and --sitemap-follow against --skipped FILE.",
+  "not-archived": "The archives lack the pages. With no address, --replay lists every page that they have.",
+  "not-cached": "The cache lacks the pages. Fill it with a run that is not --offline.",
   "no-rule": "No rule matched the URLs. --skipped FILE lists them.",
 };
 

@@ -1,12 +1,12 @@
 import { mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
+import { byPlainness } from "@crawl/html/paths";
 import { ifMissing } from "../errors.ts";
 import { replace } from "../files/replace.ts";
 import { linesOf, type Source } from "../formats/source.ts";
 import { documentOf } from "./document.ts";
 import { Layout } from "./layout.ts";
 import { type Manifest, readManifest, writeManifest } from "./manifest.ts";
-import { byPlainness } from "./names.ts";
 
 /** Files written at once. Each waits for the disk, and each has a draft. */
 const WRITERS = 8;
@@ -45,7 +45,7 @@ export async function publishFolder({ folder, items, moved, id, draft, warn }: P
       warn(`${join(folder, file)} is no longer the file that was written for ${url}, and is left alone.`);
       return false;
     });
-    while (files.length < (counts.get(url) ?? 0)) files.push(layout.assign(url, files.length, manifest.host));
+    while (files.length < (counts.get(url) ?? 0)) files.push(layout.assign(url, manifest.host, ".md", files.length));
     manifest.pages.set(url, files);
   }
   await writeManifest(folder, manifest, draft);

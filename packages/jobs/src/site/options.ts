@@ -4,8 +4,10 @@ import type { ItemOptions } from "../read/spec.ts";
 
 /** Where a site's pages are found. */
 export interface SourceOptions {
-  /** The site's address, as people type it; or several pages, sitemaps or robots.txt files. */
+  /** The site's address, as people type it; several pages, sitemaps or robots.txt files; or a folder of pages. */
   urls?: string | URL | readonly (string | URL)[];
+  /** Where the site lives, if `urls` names a folder of its pages. Default: `https://site.invalid/`. */
+  baseUrl?: string;
   /** A file of more addresses: one a line, in a table's column, or as JSON Lines with a `url`. `"-"` is stdin. */
   urlsFile?: string;
   /** Whether pages come from sitemaps, from links, or from both. Default: `"both"`. */

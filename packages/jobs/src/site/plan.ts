@@ -4,6 +4,7 @@ import { optionError } from "../errors.ts";
 import type { AnySpiderOptions, Plan } from "../job.ts";
 import { fileFields } from "../read/reader.ts";
 import { readsJsonBody, splitItemOptions } from "../read/spec.ts";
+import { folderOf } from "./folder.ts";
 import { nightOptions } from "./nights.ts";
 import type { SiteOptions } from "./options.ts";
 import { pageItems } from "./page-items.ts";
@@ -34,13 +35,14 @@ function checkFiles({ files, plugins = [], handlers }: AnySpiderOptions, [name]:
 export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
   const markdown = options.markdown ?? ([options.output].flat().some(isFolder) || undefined);
   const { spec, rest } = splitItemOptions({ ...options, markdown });
-  const { urls, urlsFile, from = "both", since, keep, threads, ...own } = rest;
+  const { urls, baseUrl: _, urlsFile, from = "both", since, keep, threads, ...own } = rest;
   const { plugins = [], rules = [], logger } = own;
   const conversions = provided(plugins.flat(), "conversions");
   const fileNames = fileFields(spec, conversions);
   checkFiles(own, fileNames);
   const warn = (message: string): void => (logger ? logger.warn(message) : process.emitWarning(message));
-  const sources = await sourcesOf({ urls, urlsFile, from, since }, own, warn);
+  const folder = await folderOf(options);
+  const sources = await sourcesOf({ urls: folder?.startUrl ?? urls, urlsFile, from, since }, own, warn);
   const { parse, plugin } = await pageItems(spec, { conversions, keep, links: from !== "sitemap", threads });
   const spider: AnySpiderOptions = {
     guards: true,
@@ -55,6 +57,7 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
       plugin,
       fileNames.length > 0 ? downloadFields(fileNames) : [],
       ...plugins,
+      folder ?? [],
     ],
   };
   return { spider };

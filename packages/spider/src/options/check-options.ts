@@ -1,3 +1,4 @@
+import { isOffline } from "../plugins/archive.ts";
 import { optionError } from "./option-error.ts";
 import type { AnyOptions } from "./options.ts";
 import { isIterable } from "./start-urls.ts";
@@ -61,6 +62,11 @@ const KNOWN = {
   cookies: 1,
   cookieFile: 1,
   cacheDir: 1,
+  offline: 1,
+  warc: 1,
+  replay: 1,
+  assets: 1,
+  mirror: 1,
   timeoutMs: 1,
   maxBytes: 1,
   maxHeaderBytes: 1,
@@ -106,7 +112,13 @@ export function checkOptions<Item>(options: AnyOptions<Item>): void {
   if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function")
     throw optionError("A spider's schema must be a Standard Schema, such as one of zod, valibot or arktype.");
   const maySeed = options.plugins?.flat().some((plugin) => plugin?.setup || plugin?.beforeCrawl || plugin?.idle);
-  if (Array.isArray(startUrls) && startUrls.length === 0 && !options.sitemapUrls?.length && !maySeed) {
+  if (
+    Array.isArray(startUrls) &&
+    startUrls.length === 0 &&
+    !options.sitemapUrls?.length &&
+    !maySeed &&
+    !isOffline(options)
+  ) {
     throw optionError(NOTHING_TO_START_FROM);
   }
 }

@@ -22,6 +22,7 @@ import type { Lifecycle } from "../plugins/lifecycle.ts";
 import type { ReadingOptions } from "../plugins/reading.ts";
 import type { Schema } from "../plugins/schema.ts";
 import type { StateOptions } from "../plugins/state.ts";
+import type { ArchiveOptions } from "./archive-options.ts";
 import type { RenderOptions } from "./render-options.ts";
 import type { StartUrlSource } from "./start-urls.ts";
 
@@ -31,6 +32,7 @@ import type { StartUrlSource } from "./start-urls.ts";
  */
 export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Target[], Made = Item>
   extends ScopeOptions,
+    ArchiveOptions,
     ReadingOptions,
     DuplicateOptions,
     PolitenessOptions,

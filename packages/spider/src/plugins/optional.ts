@@ -2,7 +2,7 @@ import type { BrowserOptions } from "@crawl/browser";
 import type { Extension, Rule } from "@crawl/core";
 import type { RenderOptions } from "../options/render-options.ts";
 
-async function load<Name extends string, Options>(name: Name): Promise<Record<Name, (options: Options) => Extension>> {
+export async function loadOptional<Module>(name: string): Promise<Module> {
   const specifier = `@crawl/${name}`;
   return import(specifier).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
@@ -10,6 +10,9 @@ async function load<Name extends string, Options>(name: Name): Promise<Record<Na
     throw Object.assign(new Error(message, { cause: error }), { code: "CRAWL_MISSING_PACKAGE" });
   });
 }
+
+const load = <Name extends string, Options>(name: Name): Promise<Record<Name, (options: Options) => Extension>> =>
+  loadOptional(name);
 
 export const redisPlugin = async (options: { url: string; job: string }): Promise<Extension> =>
   (await load("redis")).redis(options);
