@@ -25,7 +25,10 @@ function* packageProblems({ id, folder, manifest }) {
   const declared = { ...manifest.dependencies, ...manifest.peerDependencies };
   const unused = new Set(Object.keys(manifest.dependencies ?? {}));
   const files = readdirSync(join(folder, "src"), { recursive: true }).filter((file) => /(?<!\.test)\.ts$/.test(file));
-  const loaders = Object.values(manifest.imports ?? {}).map((file) => join(folder, file));
+  // An entry with conditions leads only to the package's own code.
+  const loaders = Object.values(manifest.imports ?? {})
+    .filter((file) => typeof file === "string")
+    .map((file) => join(folder, file));
   const graph = new Map();
   for (const path of [...files.map((file) => join(folder, "src", file)), ...loaders]) {
     graph.set(path, []);
