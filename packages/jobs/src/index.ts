@@ -1,6 +1,6 @@
 export { type AuditJob, defineAudit } from "./audit/audit.ts";
 export type { AuditJobOptions } from "./audit/options.ts";
-export type { PageItem } from "./items.ts";
+export type { ChunkItem, PageItem } from "./items.ts";
 export { type PageSource, type ScrapeOptions, scrape } from "./scrape.ts";
 export { secret } from "./secret.ts";
 export type { SiteOptions } from "./site/options.ts";

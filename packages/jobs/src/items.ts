@@ -1,3 +1,4 @@
+import type { Chunk } from "@crawl/documents";
 import type { FieldValue, ValueOf } from "@crawl/html";
 import type { Extracted, Extractor } from "./read/extractors.ts";
 import type { Fields } from "./read/spec.ts";
@@ -18,6 +19,12 @@ export interface PageItem {
   referrer: string | null;
 }
 
+/** What an item has with `chunks`. */
+export interface ChunkItem extends Chunk {
+  url: string;
+  title: string | null;
+}
+
 type FromFields<Given extends Fields> = string extends keyof Given
   ? Record<string, FieldValue>
   : {
@@ -35,6 +42,11 @@ export interface Shape<Given, Each, Markdown, Kind> {
   each?: Each;
   markdown?: Markdown;
 }
+
+/** The type of the items that a job with `chunks` and these `fields` gives. */
+export type ChunkOf<Given extends Fields | undefined> = Flat<
+  ChunkItem & (Given extends Fields ? FromFields<Given> : unknown)
+>;
 
 /** What `extract` finds, with the fields over it. The keys of rows are the page's to choose. */
 type FromExtractor<Kind extends Extractor, Own> = Kind extends "rows"

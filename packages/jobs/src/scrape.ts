@@ -1,10 +1,12 @@
 import { type Extension, type Logger, provided } from "@crawl/core";
+import type { DocumentSource } from "@crawl/documents";
 import type { Source } from "@crawl/html";
 import { defineSpider } from "@crawl/spider";
 import { addressOf } from "./address.ts";
 import { optionError } from "./errors.ts";
-import type { ItemOf, Shape } from "./items.ts";
+import type { ChunkOf, ItemOf, Shape } from "./items.ts";
 import type { AnySpiderOptions } from "./job.ts";
+import { documentsOf, suitsDocuments } from "./read/documents.ts";
 import type { Extractor } from "./read/extractors.ts";
 import { watchFields } from "./read/field-watch.ts";
 import { itemOf } from "./read/item.ts";
@@ -27,12 +29,14 @@ const STDERR: Logger = { debug() {}, info() {}, warn: (message) => process.stder
 /** The engine takes only http(s) addresses, and a saved page may have any other. */
 const IN_HAND = "https://in-hand.invalid/";
 
+const bytesOf = (body: PageSource["body"]): Uint8Array => (typeof body === "string" ? Buffer.from(body) : body);
+
 /** Answers in the place of the network, so that plugins see a page in hand as they would any other. */
 const handOver = ({ url, body, headers = {} }: PageSource): Extension => ({
   name: "page-in-hand",
   stage: "guard",
   pagesOnly: true,
-  fetch: async () => ({ url, status: 200, headers, body: typeof body === "string" ? Buffer.from(body) : body }),
+  fetch: async () => ({ url, status: 200, headers, body: bytesOf(body) }),
 });
 
 /** Fetches one page and gives its items, or throws the reason why it could not be had. */
@@ -75,6 +79,10 @@ async function fetchItems(options: AnySpiderOptions, logger: Logger): Promise<un
  * const [kettle] = await scrape("example.com/kettle", { fields: { name: "h1", price: ".price::number" } });
  * ```
  */
+export async function scrape<const Given extends Fields | undefined = undefined>(
+  page: string | URL | PageSource,
+  options: ScrapeOptions & { fields?: Given; chunks: number },
+): Promise<ChunkOf<Given>[]>;
 export async function scrape<
   const Given extends Fields | undefined = undefined,
   Each extends string | undefined = undefined,
@@ -92,22 +100,29 @@ export async function scrape(page: string | URL | PageSource, options: ScrapeOpt
   const { plugins = [], logger = STDERR } = rest;
   const read = await pageReader(spec, provided(plugins.flat(), "conversions"));
   const watch = watchFields(spec, (message) => logger.warn(message));
-  function parse(source: Source & Parameters<typeof itemOf>[0]): unknown[] {
-    const { content = { rows: [], warnings: [] } } = read(source, { content: true, links: false });
-    watch.note(content);
+  const documents =
+    (options.documents ?? suitsDocuments(spec))
+      ? documentsOf(spec, rest, (message) => logger.warn(message))
+      : undefined;
+  async function parse(source: Source & DocumentSource & Parameters<typeof itemOf>[0]): Promise<unknown[]> {
+    const document = await documents?.read(source);
+    const { content = document ?? { rows: [], warnings: [] } } = read(source, { content: !document, links: false });
+    if (!document) watch.note(content);
     watch.finish();
     return [itemOf(saved ? { ...source, status: null } : source, content, spec)].flat();
   }
   const needsEngine = plugins.length > 0 || rest.schema || rest.output !== undefined;
+  const charset = typeof saved?.body === "string" ? "utf-8" : spec.charset;
   if (saved && !needsEngine)
-    return parse({ ...saved, charset: spec.charset, status: null, request: { meta: {}, depth: 0 } });
+    return parse({ ...saved, body: bytesOf(saved.body), charset, status: null, request: { meta: {}, depth: 0 } });
   const url = saved ? IN_HAND : addressOf(String(page));
   const start = { url, markupOnly: !readsJsonBody(spec), errorHandler: "scrape" };
   const inHand = saved && {
     obeyRobots: false,
     login: undefined,
-    charset: typeof saved.body === "string" ? "utf-8" : spec.charset,
+    charset,
     plugins: [...plugins, handOver(saved)],
   };
-  return fetchItems({ ...rest, ...inHand, startUrls: [start], handlers: { parse } }, logger);
+  const own = { plugins: [documents?.plugin ?? [], ...plugins] };
+  return fetchItems({ ...rest, ...own, ...inHand, startUrls: [start], handlers: { parse } }, logger);
 }

@@ -79,7 +79,9 @@ export async function handle<Item>(
     isOver = isRetryRequest(error);
     if (isOver) throw error;
     harvest.failed = true;
-    thrown = network.streamErrors.has(Object(error)) ? error : handlerError(request.handler ?? "parse", error);
+    // An error that says whether it is permanent is a verdict on the page, and no fault in the handler's code.
+    const isAboutPage = network.streamErrors.has(Object(error)) || typeof Object(error).permanent === "boolean";
+    thrown = isAboutPage ? error : handlerError(request.handler ?? "parse", error);
   }
   if (bus.mayRedo && isExtracted(request) && (await bus.redo(page, harvest))) {
     isOver = true;

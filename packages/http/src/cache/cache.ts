@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context, Extension, Request, Response } from "@crawl/core";
 import { Budget } from "../budget.ts";
-import { isCodedArchive, isUnwanted, MAX_BYTES, wantsOnlyMarkup } from "../transport/body.ts";
+import { isCodedArchive, isUnwanted, MAX_BYTES } from "../transport/body.ts";
 import { type Entry, EntryWriter, readEntry } from "./entry.ts";
 import { checkExists, missing, pagesIn } from "./offline.ts";
 
@@ -55,7 +55,7 @@ export function cache(dir: string, options: { maxBytes?: number; offline?: boole
 /** Whether the entry holds all that the server would give this request. If it is too large, the server's will fail. */
 function serves(entry: Entry, request: Request, maxBytes: number): boolean {
   const { partial, limit, bytes, headers, status } = entry;
-  if (partial) return wantsOnlyMarkup(request);
+  if (partial) return isUnwanted(request, entry);
   if (!entry.keepArchive !== !request.keepArchive && isCodedArchive(request, headers)) return false;
   if (status >= 300 && bytes === 0 && limit !== 0) return true;
   if (limit === 0) return request.stream === true;

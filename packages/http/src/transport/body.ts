@@ -24,12 +24,14 @@ export function limited(read: Read, maxBytes: number, truncate: boolean): Read {
  * Whether the request is content to do without a body that is neither HTML nor XML. A streamed one never is: a plugin
  * may read the stream though no handler does, and a stream that nobody reads costs nothing.
  */
-export const wantsOnlyMarkup = (request: Request): boolean =>
+const wantsOnlyMarkup = (request: Request): boolean =>
   !request.stream && (request.markupOnly ?? request.handler === null);
 
 /** Whether the body is left unread if it is large. A reply with no type may be a page. */
-export const isUnwanted = (request: Request, { headers }: Response): boolean =>
-  wantsOnlyMarkup(request) && !/html|[/+]xml\b/i.test(headers["content-type"] || "html");
+export const isUnwanted = (request: Request, { headers }: Pick<Response, "headers">): boolean =>
+  wantsOnlyMarkup(request) &&
+  !/html|[/+]xml\b/i.test(headers["content-type"] || "html") &&
+  !request.wantsBody?.(headers);
 
 const ARCHIVE_NAME = /\.(?:gz|tgz|svgz)\s*(?:[";]|$)/i;
 

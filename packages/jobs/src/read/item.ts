@@ -2,6 +2,7 @@ import type { Page, Request } from "@crawl/core";
 import { EXTRACTED_KEYS } from "./extractors.ts";
 import type { Content } from "./reader.ts";
 import type { ItemSpec } from "./spec.ts";
+import { chunkKeys } from "./text.ts";
 
 type Item = Record<string, unknown>;
 
@@ -13,6 +14,7 @@ type Known = Pick<Page, "url" | "robots"> & {
 
 /** Every key that `itemOf` gives with these spec, in its order. */
 export function keysOf(spec: ItemSpec): string[] {
+  if (spec.chunks) return ["url", ...chunkKeys(spec)];
   const { extract, field = [], each, markdown } = spec;
   const names = [...(extract ? EXTRACTED_KEYS[extract] : []), ...field.map(([name]) => name)];
   if (markdown) names.push("markdown");
@@ -26,9 +28,9 @@ export function keysOf(spec: ItemSpec): string[] {
 export function itemOf(
   { url, status, robots, request }: Known,
   { rows }: Content,
-  { extract, field, each }: ItemSpec,
+  { extract, field, each, chunks }: ItemSpec,
 ): Item | Item[] {
-  if (extract || each !== undefined) return rows.map((row) => ({ url, ...row }));
+  if (extract || chunks || each !== undefined) return rows.map((row) => ({ url, ...row }));
   if (field) return { url, ...rows[0] };
   const { title, description, canonical, language, heading, markdown } = rows[0] ?? {};
   const noindex = robots?.noindex ?? false;

@@ -14,6 +14,7 @@ import { type PageLinks, pageLinks } from "@crawl/link-extractor/plugin";
 import { fromOption } from "../errors.ts";
 import { extractingReader } from "./extractors.ts";
 import type { ItemSpec } from "./spec.ts";
+import { checkText, markdownReader } from "./text.ts";
 
 export type Conversions = Record<string, Conversion>;
 
@@ -87,17 +88,9 @@ async function wholePageReader(
   spec: ItemSpec,
   options: Omit<FieldsOptions, "each">,
 ): Promise<(source: Source) => Row[]> {
-  const { field, markdown, content, exclude } = spec;
+  const { field, markdown } = spec;
   const read = field ? fromOption("--field", () => compileFields(Object.fromEntries(field), options)) : factsReader();
-  if (!markdown) return (source) => [read(source)];
-  const { toMarkdown } = await import("@crawl/html/markdown");
-  fromOption("--content", () => toMarkdown(NOTHING, { content }));
-  fromOption("--exclude", () => toMarkdown(NOTHING, { exclude }));
-  return (source) => {
-    // This comes first, since it refuses a huge page before anything has parsed it.
-    const text = isHtml(source) ? toMarkdown(source, { content, exclude }) : null;
-    return [{ ...read(source), markdown: text }];
-  };
+  return markdown ? markdownReader(spec, read, factsReader()) : (source) => [read(source)];
 }
 
 function charsetWarning(source: Source): Warning | undefined {
@@ -119,6 +112,7 @@ export function fileFields({ field = [] }: ItemSpec, conversions: Conversions): 
 /** All that a job parses a page for. It depends on nothing else, so without `conversions` it can run on any thread. */
 export async function pageReader(spec: ItemSpec, conversions: Conversions = {}): Promise<PageReader> {
   const { each, parser, charset } = spec;
+  checkText(spec);
   fromOption("--charset", () => charsetOf({ body: "", charset }));
   const pending: Warning[] = [];
   const onWarning: FieldsOptions["onWarning"] = ({ field, message }) => {

@@ -19,6 +19,12 @@ export interface ItemOptions {
   content?: string | readonly string[];
   /** Selectors of elements to leave out of the Markdown. Default: none. */
   exclude?: string | readonly string[];
+  /** Reads PDF, Office, EPUB, text and Markdown files as pages. It turns `markdown` on. Default: only in `scrape`. */
+  documents?: boolean;
+  /** Gives an item for each piece of the Markdown, of at most this many characters. Default: an item for each page. */
+  chunks?: number;
+  /** With `false`, the Markdown has no link targets and no images. It turns `markdown` on. Default: true. */
+  links?: boolean;
 }
 
 /** The item options, checked and in one spelling. It is plain data, so that it can be copied to a thread. */
@@ -29,6 +35,9 @@ export interface ItemSpec {
   markdown?: boolean;
   content?: string[];
   exclude?: string[];
+  documents?: boolean;
+  chunks?: number;
+  links?: false;
   parser?: "source" | "browser";
   charset?: string;
 }
@@ -51,7 +60,7 @@ const listOf = (given: string | readonly string[] | undefined): string[] | undef
 export function splitItemOptions<Options extends ItemOptions & Pick<ItemSpec, "parser" | "charset">>(
   options: Options,
 ): { spec: ItemSpec; rest: Omit<Options, keyof ItemOptions> } {
-  const { extract, fields = {}, each, markdown, content, exclude, ...rest } = options;
+  const { extract, fields = {}, each, markdown, content, exclude, documents, chunks, links, ...rest } = options;
   const isChosen = content !== undefined || exclude !== undefined;
   if (isChosen && each !== undefined)
     throw optionError("--content and --exclude are for a whole page's Markdown, and cannot be used with --each.");
@@ -60,9 +69,12 @@ export function splitItemOptions<Options extends ItemOptions & Pick<ItemSpec, "p
     extract,
     field: field.length > 0 ? field : undefined,
     each,
-    markdown: (markdown ?? isChosen) || undefined,
+    markdown: documents || chunks !== undefined || (markdown ?? (isChosen || links === false)) || undefined,
     content: listOf(content),
     exclude: listOf(exclude),
+    documents: documents || undefined,
+    chunks,
+    links: links === false ? links : undefined,
     parser: options.parser,
     charset: options.charset,
   };

@@ -32,7 +32,7 @@ export function nightOptions(own: AnySpiderOptions, spec: ItemSpec): AnySpiderOp
     // A field named "depth" is content like any other.
     incremental: {
       ...given,
-      ignoreKeys: given.ignoreKeys ?? (spec.extract || spec.field || spec.each ? [] : undefined),
+      ignoreKeys: given.ignoreKeys ?? (spec.extract || spec.field || spec.each || spec.chunks ? [] : undefined),
     },
     // A run with no changes, or only gone pages, has too few keys for the queries that read other runs' tables.
     outputOptions: { columns: [...new Set([...fields, ...added, "movedTo"])], ...outputOptions },

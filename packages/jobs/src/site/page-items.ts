@@ -1,4 +1,5 @@
 import type { Extension, Match, Page } from "@crawl/core";
+import type { Documents } from "../read/documents.ts";
 import { type FieldWatch, watchFields } from "../read/field-watch.ts";
 import { itemOf } from "../read/item.ts";
 import { type Conversions, pageReader } from "../read/reader.ts";
@@ -13,6 +14,7 @@ const RECIPE_VERSION = 2;
 
 interface Settings {
   conversions: Conversions;
+  documents: Documents | undefined;
   keep: Match | undefined;
   /** Whether the page's links are wanted too. */
   links: boolean;
@@ -22,7 +24,7 @@ interface Settings {
 /** A site's handler, and the plugin that looks after what it needs during one run. */
 export async function pageItems(
   spec: ItemSpec,
-  { conversions, keep, links, threads }: Settings,
+  { conversions, documents, keep, links, threads }: Settings,
 ): Promise<{ parse: (page: Page) => Promise<unknown>; plugin: Extension }> {
   const readHere = await pageReader(spec, conversions);
   const used = Object.entries(conversions).filter(([name]) => selectorsOf(spec).join(" ").includes(`::${name}`));
@@ -33,14 +35,16 @@ export async function pageItems(
 
   async function parse(page: Page): Promise<unknown> {
     const wanted = { content: isKept(page.url), links };
+    const document = documents && wanted.content && (await documents.read(page));
+    if (document) return itemOf(page, document, spec);
     const { content, links: found } = pool ? await pool.read(page, wanted) : readHere(page, wanted);
-    page.foundLinks = found;
+    page.foundLinks = found && documents ? documents.follow(found) : found;
     if (content) watch.note(content);
     return content && itemOf(page, content, spec);
   }
   return {
     // A spider's recipe takes a handler's JSON where it has one, and its source text otherwise.
-    parse: Object.assign(parse, { toJSON: () => [RECIPE_VERSION, spec, keep, used] }),
+    parse: Object.assign(parse, { toJSON: () => [RECIPE_VERSION, spec, keep, used, ...(documents?.recipe ?? [])] }),
     plugin: {
       name: "page-items",
       setup({ logger, route }) {

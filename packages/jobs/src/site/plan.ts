@@ -2,6 +2,7 @@ import { type Extension, provided } from "@crawl/core";
 import { fileFields as downloadFields } from "@crawl/files";
 import { optionError } from "../errors.ts";
 import type { AnySpiderOptions, Plan } from "../job.ts";
+import { documentsOf, passedOver, suitsDocuments } from "../read/documents.ts";
 import { fileFields } from "../read/reader.ts";
 import { readsJsonBody, splitItemOptions } from "../read/spec.ts";
 import { folderOf } from "./folder.ts";
@@ -43,7 +44,9 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
   const warn = (message: string): void => (logger ? logger.warn(message) : process.emitWarning(message));
   const folder = await folderOf(options);
   const sources = await sourcesOf({ urls: folder?.startUrl ?? urls, urlsFile, from, since }, own, warn);
-  const { parse, plugin } = await pageItems(spec, { conversions, keep, links: from !== "sitemap", threads });
+  const documents = spec.documents ? documentsOf(spec, own, warn) : undefined;
+  const links = from !== "sitemap";
+  const { parse, plugin } = await pageItems(spec, { conversions, documents, keep, links, threads });
   const spider: AnySpiderOptions = {
     guards: true,
     maxFailureRate: 0.5,
@@ -55,6 +58,7 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
     plugins: [
       readsJsonBody(spec) || own.handlers ? [] : markupOnly(from === "both" && urlsFile === undefined),
       plugin,
+      documents?.plugin ?? (suitsDocuments(spec) ? passedOver() : []),
       fileNames.length > 0 ? downloadFields(fileNames) : [],
       ...plugins,
       folder ?? [],

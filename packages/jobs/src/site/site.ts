@@ -1,4 +1,4 @@
-import type { ItemOf, Shape } from "../items.ts";
+import type { ChunkOf, ItemOf, Shape } from "../items.ts";
 import { defineJob, type Job } from "../job.ts";
 import type { Extractor } from "../read/extractors.ts";
 import type { Fields } from "../read/spec.ts";
@@ -23,6 +23,9 @@ export type SiteJob<Item = unknown> = Job<Item, SiteOptions<Item>>;
  * const { items } = await shop.start();
  * ```
  */
+export function defineSite<const Given extends Fields | undefined = undefined>(
+  options: SiteOptions<NoInfer<ChunkOf<Given> & Changed>> & { fields?: Given; chunks: number },
+): SiteJob<ChunkOf<Given> & Changed>;
 export function defineSite<
   const Given extends Fields | undefined = undefined,
   Each extends string | undefined = undefined,
