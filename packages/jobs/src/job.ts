@@ -23,6 +23,8 @@ export interface Plan<Extra> {
   spider: AnySpiderOptions;
   /** What the job adds to the run's result. */
   extra?: () => Extra;
+  /** Whether the run that has just ended is to be made again, as after a repair. */
+  again?: () => boolean;
 }
 
 interface Mergeable {
@@ -59,7 +61,8 @@ export function defineJob<Options extends Mergeable, Extra>(
     const made = await plan(merge(options, overrides));
     // A pause that came while the run was being planned still counts.
     const pauseNow = pauses > pausesBefore ? [{ name: "job-pause", beforeCrawl: spider.pause }] : [];
-    return { ...made, spider: { ...made.spider, plugins: [...(made.spider.plugins ?? []), pauseNow] } };
+    const again = (): boolean => pauses === pausesBefore && Boolean(made.again?.());
+    return { ...made, again, spider: { ...made.spider, plugins: [...(made.spider.plugins ?? []), pauseNow] } };
   }
   return {
     kind,
@@ -73,10 +76,13 @@ export function defineJob<Options extends Mergeable, Extra>(
     },
     async start(overrides) {
       const run = await planned(overrides);
-      return Object.assign(await spider.start(run.spider), run.extra?.());
+      const result = await spider.start(run.spider);
+      return Object.assign(run.again?.() && !result.signal ? await spider.start(run.spider) : result, run.extra?.());
     },
     async *stream(overrides) {
-      return yield* spider.stream((await planned(overrides)).spider);
+      const run = await planned(overrides);
+      const result = yield* spider.stream(run.spider);
+      return run.again?.() ? yield* spider.stream(run.spider) : result;
     },
   };
 }

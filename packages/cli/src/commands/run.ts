@@ -21,13 +21,15 @@ const WORKER = new URL("spider.worker.js", import.meta.url);
 export async function run(file: string, flags: Flags): Promise<number> {
   const args = Object.fromEntries(flags.arg ?? []);
   const spider: Spider<unknown> & { kind?: string } = await loadSpider(file, args);
-  const items = itemOptions(flags);
+  const items = { ...itemOptions(flags), repair: flags.repair };
   if (spider.kind === "site")
     return crawl(spider, flags, {
       options: { ...items, threads: flags.threads } as SiteOptions & SpiderOptions<unknown>,
     });
   if (Object.values(items).some((value) => value !== undefined))
-    throw usageError(`${file} makes its own items. Flags such as --field and --each are for a defineSite job.`);
+    throw usageError(
+      `${file} makes its own items. Flags such as --field, --each and --repair are for a defineSite job.`,
+    );
   if (spider.kind === "audit") return (await import("./audit.ts")).runAudit(spider as unknown as AuditJob, flags);
   return runSpider(spider, file, args, flags);
 }

@@ -30,6 +30,7 @@ export async function site(typed: string[], flags: Flags): Promise<number> {
     sitemapFollow: flags.sitemapFollow,
     sitemapAlternateLinks: flags.alternates,
     ...itemOptions(flags),
+    repair: flags.repair,
     threads: flags.threads,
   };
   if (flags.saveJob !== undefined) return (await import("../save/save-job.ts")).saveJob("defineSite", options, flags);

@@ -12,6 +12,7 @@ export interface NightFlags {
   require?: string[];
   maxGone?: number;
   accept?: boolean;
+  repair?: boolean;
 }
 
 export const nightFlags = (command: Command): Command =>
@@ -29,6 +30,7 @@ export const nightFlags = (command: Command): Command =>
     .option("--require <field>", "hold a run unless nine items in ten have this field; repeatable", many(text))
     .option("--max-gone <share>", "with --state: hold a run that has lost more of its items (default: 0.5)", fraction)
     .option("--accept", "publish this run, or the one just held, whatever the checks say")
+    .option("--repair", "if a field or --each went empty, use a new selector that gives the last run's values")
     .addOption(new Option("--no-checks", "hold no run").conflicts(["minItems", "require", "maxGone"]));
 
 /** These flags and `--incremental`, over a spider's own options. */

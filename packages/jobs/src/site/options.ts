@@ -23,6 +23,11 @@ export interface SourceOptions {
 export interface SiteOptions<Item = unknown> extends SourceOptions, ItemOptions, AnySpiderOptions<Item> {
   /** Only fetched pages whose URL matches give items. The links of all are followed. Default: every page. */
   keep?: Match;
+  /**
+   * If a run is held because `each` or a field went empty, learns a selector from the last run's values, and crawls again
+   * if it fits nine in ten. It needs `stateDir`. Default: false.
+   */
+  repair?: boolean;
   /** Extra threads for reading pages. Default: up to 3, as cores and work call for. */
   threads?: number;
 }

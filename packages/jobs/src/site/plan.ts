@@ -4,7 +4,8 @@ import { optionError } from "../errors.ts";
 import type { AnySpiderOptions, Plan } from "../job.ts";
 import { documentsOf, passedOver, suitsDocuments } from "../read/documents.ts";
 import { fileFields } from "../read/reader.ts";
-import { readsJsonBody, splitItemOptions } from "../read/spec.ts";
+import { type ItemSpec, readsJsonBody, splitItemOptions } from "../read/spec.ts";
+import { withRepair } from "../repair/repair.ts";
 import { folderOf } from "./folder.ts";
 import { nightOptions } from "./nights.ts";
 import type { SiteOptions } from "./options.ts";
@@ -36,7 +37,7 @@ function checkFiles({ files, plugins = [], handlers }: AnySpiderOptions, [name]:
 export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
   const markdown = options.markdown ?? ([options.output].flat().some(isFolder) || undefined);
   const { spec, rest } = splitItemOptions({ ...options, markdown });
-  const { urls, baseUrl: _, urlsFile, from = "both", since, keep, threads, ...own } = rest;
+  const { urls, baseUrl: _, urlsFile, from = "both", since, keep, threads, repair, ...own } = rest;
   const { plugins = [], rules = [], logger } = own;
   const conversions = provided(plugins.flat(), "conversions");
   const fileNames = fileFields(spec, conversions);
@@ -46,7 +47,8 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
   const sources = await sourcesOf({ urls: folder?.startUrl ?? urls, urlsFile, from, since }, own, warn);
   const documents = spec.documents ? documentsOf(spec, own, warn) : undefined;
   const links = from !== "sitemap";
-  const { parse, plugin } = await pageItems(spec, { conversions, documents, keep, links, threads });
+  const make = (used: ItemSpec) => pageItems(used, { conversions, documents, keep, links, threads });
+  const { parse, plugin, again } = await withRepair(spec, make, { ...own, repair, conversions });
   const spider: AnySpiderOptions = {
     guards: true,
     maxFailureRate: 0.5,
@@ -64,5 +66,5 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
       folder ?? [],
     ],
   };
-  return { spider };
+  return { spider, again };
 }
