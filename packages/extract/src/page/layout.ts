@@ -30,6 +30,12 @@ function namesOf({ attribs }: Element): string {
   return (hook ? `${names} ${hook}` : names).slice(0, 500);
 }
 
+/** Whether a text is the cents of the number before it. Shops put them in a block of their own. */
+const isCents = (text: string, { names }: Box, before: string): boolean =>
+  /^[.,]?\d\d$/.test(text) &&
+  /\d[.,]?$/.test(before.slice(-2)) &&
+  (text.length === 3 || /cents?\b|fraction|decimal/i.test(names));
+
 /** How many items pass a test, in a list where all that do come first. */
 function countWhile<T>(items: T[], test: (item: T) => boolean): number {
   let [low, high] = [0, items.length];
@@ -56,7 +62,7 @@ export class Layout {
   readonly #owners: Box[] = [];
 
   constructor(root: Document) {
-    let [text, gap] = ["", "\n"];
+    let [text, gap, last] = ["", "\n", ""];
     let open: Box | undefined;
     let node: AnyNode | null = root.firstChild;
     while (node || open) {
@@ -77,6 +83,8 @@ export class Layout {
           const words = data.trim();
           if (gap === "\t" && (words === "" || data[0] !== words[0])) gap = " \t";
           if (words !== "") {
+            if (words.length <= 3 && isCents(words, open, last)) gap = "\t";
+            last = words;
             this.#starts.push(text.length + gap.length);
             this.#owners.push(open);
             text += gap + (UNTIDY.test(words) ? words.replace(/\s+/g, " ") : words);

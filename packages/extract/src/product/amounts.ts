@@ -1,5 +1,5 @@
 import { readNumber } from "@crawl/html/values";
-import { type Box, closest, oneLine } from "../page/layout.ts";
+import { type Box, closest, type Layout, oneLine } from "../page/layout.ts";
 import type { Page } from "../page/page.ts";
 
 /** A sum of money in a page's text. */
@@ -28,24 +28,40 @@ const NUMBER =
 const CENTS_AFTER_SIGN = /^\s{0,2}€\t?(\d\d)(?![\d.,]|\s{0,2}[€%])/;
 export const PRICE_NAME =
   /price|preis|prix|precio|prezzo|pre[cç]o|prijs|pris\b|cena|pret\b|fiyat|hinta|harga|amount|money|cost\b/i;
+const PRICE_LABEL = /\n(?:price|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена) ?:\s*$/i;
 const MOST_NUMBERS = 3000;
 
 /** In a price, three digits after the only mark are thousands, except in the currencies that have three decimals. */
 function amountOf(digits: string, text: string, language: string | undefined): number | undefined {
   const plain = digits.replace(/(?<=\d)[.,]? ?\t(?=\d\d$)/, "٫").replaceAll("\t", "");
+  if (/^\d+ ?¢$/.test(text)) return Number(plain) / 100;
   const hasThreeDecimals = /KWD|BHD|OMR|JOD/.test(text);
   return /^[1-9]\d{0,2}[.,]\d{3}$/.test(plain)
     ? Number(plain.replace(/\D/, hasThreeDecimals ? "." : ""))
     : readNumber(plain, language);
 }
 
-/** The numbers in a range of the text that have a currency beside them, or that fill an element named as a price. */
+/** Arabic, Persian and full-width digits each have their value in their last four bits. */
+const withAsciiDigits = (text: string): string =>
+  text.replace(/[٠-٩۰-۹０-９٫٬]/g, (sign) => ({ "٫": ".", "٬": "," })[sign] ?? String(sign.charCodeAt(0) & 15));
+
+/** Whether a number with no currency is a price: it is labelled as one, or fills an element named as one. */
+function isBarePrice(layout: Layout, box: Box, number: string, at: number): boolean {
+  if (/[.,]\d\d$/.test(number) && PRICE_LABEL.test(layout.text.slice(Math.max(0, at - 12), at))) return true;
+  const fills = (holder: Box) => {
+    const text = PRICE_NAME.test(holder.names) ? layout.rawText(holder, 24) : "";
+    return /[.,\t ]|\d{3}/.test(text) && text.replace(/\t?[.,]-$/, "") === number;
+  };
+  return box.end - box.start < 24 && closest(box, fills, 1) !== undefined;
+}
+
+/** The numbers in a range of the text that have a currency beside them, or that are plainly prices without one. */
 export function amountsIn({ layout, language }: Page, from: number, to: number): Amount[] {
   const { text } = layout;
   const amounts: Amount[] = [];
   const offset = Math.max(0, from);
   let [count, taken] = [0, offset];
-  for (const { 0: found, index } of text.slice(offset, to).matchAll(NUMBER)) {
+  for (const { 0: found, index } of withAsciiDigits(text.slice(offset, to)).matchAll(NUMBER)) {
     const [at, stop] = [offset + index, offset + index + found.length];
     if (count++ > MOST_NUMBERS) break;
     if (at < taken || found.length > 20) continue;
@@ -63,10 +79,7 @@ export function amountsIn({ layout, language }: Page, from: number, to: number):
       after = "";
     if (before.includes("\n") && text[at - before.length - 1] !== "\n") before = "";
     const box = layout.boxAt(at);
-    const fills = (holder: Box) =>
-      PRICE_NAME.test(holder.names) && layout.rawText(holder, 24).replace(/[.,]-$/, "") === found;
-    if (!before && !after && !(box.end - box.start < 24 && /[.,\t ]|\d{3}/.test(found) && closest(box, fills, 1)))
-      continue;
+    if (!before && !after && !isBarePrice(layout, box, found, at)) continue;
     const written = oneLine(before + found + after);
     const value = amountOf(cents ? `${found}\t${cents[1]}` : found, written, language);
     taken = stop + after.length;

@@ -48,6 +48,14 @@ test.each([
   ["en-US", '<p class="price"><sup>$</sup>24<sup>99</sup></p>', 24.99, "USD"],
   ["en-AU", "<p>$15.00 – $25.00</p>", 15, "AUD"],
   ["de-CH", "<p>CHF 1'250.–</p>", 1250, "CHF"],
+  ["pl", '<div>129</div><div class="cents">99</div><div>zł</div>', 129.99, "PLN"],
+  ["en-US", "<div>$</div><div>24</div><div>.99</div>", 24.99, "USD"],
+  ["en-US", "<p>List Price</p><p>$50.00</p><p>Our Price</p><p>$35.00</p>", 35, "USD"],
+  ["fr", "<p>dont 0,50 € d'éco-participation</p><p>49,99 €</p>", 49.99, "EUR"],
+  ["ar", "<p>١٢٦ SAR</p>", 126, "SAR"],
+  ["nl", '<p class="price">24<sup>,-</sup></p>', 24, null],
+  ["en", "<p>Price: 45.00</p>", 45, null],
+  ["en", "<p>99¢</p>", 0.99, null],
   ["sv", "<p>Pris: 349 kr</p>", 349, "SEK"],
   ["ja", "<p>3,980円（税込）</p>", 3980, "JPY"],
   ["en-IN", "<p>M.R.P.: ₹1,49,900</p><p>Price: ₹1,29,900</p>", 129900, "INR"],
@@ -97,6 +105,11 @@ test.each([
   ["<label>XL: sold out</label>", null],
 ])("the stock in %s", (markup, availability) => {
   expect(read(shown(`<p>€5.00</p>${markup}`))?.availability).toBe(availability);
+});
+
+test("the price on another variant's swatch is not the product's", () => {
+  const swatch = (name, price) => `<li class="${name}"><span class="swatch-price">€${price}</span></li>`;
+  expect(read(shown(`<ul>${swatch("small", "5.00")}${swatch("large selected", "8.00")}</ul>`))?.price).toBe(8);
 });
 
 test("a form's field gives the SKU", () => {

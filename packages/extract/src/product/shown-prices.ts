@@ -21,7 +21,7 @@ const OTHER_NAME =
   / (?:ship\w*|delivery|versand\w*|savings?|save|saved|unit price|price (?:per )?unit|per unit|ppu|grundpreis|instal+ments?|monthly|financ\w+|cuotas|parcel\w*|points|coupon|voucher|subtotal|warranty|insurance|filter|tier|ex(?:cl\w*)? (?:vat|tax)|no ?tax|without tax) /;
 
 const FORMER_LABEL =
-  /(?:\b(?:was|rrp|r\.r\.p|msrp|m\.?r\.?p|list price|compare at|previously|originally|before|uvp|statt|vorher|bisher|avant|au lieu de|antes|pvpr?|prima|anziché|adviesprijs|prp)|(?:original|old|previous|retail|recommended) price(?: was)?|preisempfehlung|prix (?:conseillé|initial|barré)|ancien prix|prezzo (?:consigliato|di listino)|precio (?:recomendado|anterior)|старая цена|原價|原价|定価|정가)[\s.:：*]*$/i;
+  /(?:\b(?:was|rrp|r\.r\.p|msrp|m\.?r\.?p|list price|compare at|previously|originally|before|uvp|statt|vorher|bisher|avant|au lieu de|antes|pvpr?|prima|anziché|adviesprijs|prp)|(?:original|old|previous|retail|recommended) price(?: was)?|preisempfehlung|prix (?:conseillé|initial|barré)|ancien prix|prezzo (?:consigliato|di listino)|precio (?:recomendado|anterior)|старая цена|^de(?=:)|原[價价]|市[場场]?[價价]|定[価價]|建議售價|정가|소비자가)[\s.:：*]*$/i;
 const REGULAR_LABEL =
   /(?:regular|normal|reg\.)(?: price|preis)?[\s:]*$|(?:normaler|regulärer) preis[\s:]*$|(?:prix|precio) (?:habituel|normal|habitual)[\s:]*$/i;
 const PRICE_LABEL =
@@ -31,7 +31,7 @@ const OTHER_BEFORE =
 /** A dash that stands apart from the amount, after other words, is no minus sign. */
 const MINUS = /^[-−]\s*$|\s[-−]\t?$/;
 const OTHER_AFTER =
-  /^[\s*]*(?:(?:\/|per |pro |par |a |al )\s*(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|week|wk|kg|g|l|ml|lit\w+|oz|ounce|fl oz|lb|count|100)\b|off\b|discount|rabatt|gespart|(?:for )?(?:shipping|delivery)(?! (?:incl|calc))|versand\b|de (?:remise|réduction)|以上|이상)/i;
+  /^[\s*]*(?:(?:\/|per |pro |par |a |al )\s*(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|week|wk|kg|g|l|ml|lit\w+|oz|ounce|fl oz|lb|count|100)\b|off\b|discount|rabatt|gespart|(?:for )?(?:shipping|delivery)(?! (?:incl|calc))|versand(?:kostenfrei)?\b|d['’]éco-?part|de (?:remise|réduction)|以上|이상)/i;
 const WITHOUT_TAX =
   /\b(?:ex(?:cl?)?\.? ?(?:vat|tax|gst|btw)|excluding (?:vat|tax)|(?:zzgl|exkl)\.? (?:\d+ ?% )?(?:mwst|ust)|netto|HT|sin iva|bez (?:dph|vat))\b/i;
 
@@ -56,6 +56,9 @@ function namesAround({ box, start, end }: Amount, previous: Amount | undefined, 
 function kindOf(box: Box, names: string, label: string): ShownPrice["kind"] {
   if (closest(box, isStruck, 4) || FORMER_NAME.test(names) || FORMER_LABEL.test(label)) return "former";
   if (OTHER_NAME.test(names)) return "other";
+  // A swatch shows what another size or colour costs.
+  const isChosen = (above: Box) => /select(?:ed)?\b|active|checked/i.test(above.names);
+  if (names.includes(" swatch") && !closest(box, isChosen, 12)) return "other";
   return REGULAR_NAME.test(names) || REGULAR_LABEL.test(label) ? "regular" : "current";
 }
 
@@ -69,7 +72,9 @@ function judge(scene: Scene, amount: Amount, previous: Amount | undefined, next:
     text.slice(end, Math.min(next?.start ?? Infinity, end + 100)).split("\n", 1)[0],
   ];
   // A label may be in a cell or a block of its own.
-  const label = oneLine(before) || (/[:：]$/.test(lines.at(-2) ?? "") ? oneLine(lines.at(-2) ?? "") : "");
+  const above = oneLine(lines.at(-2) ?? "");
+  const isLabel = /[:：]$/.test(above) || (lines.length > 2 && FORMER_LABEL.exec(above)?.index === 0);
+  const label = oneLine(before) || (isLabel ? above : "");
   const { own, shared } = namesAround(amount, previous, next);
   const isRange =
     previous !== undefined && /^\s*[-–—~]\s*$/.test(text.slice(previous.end, Math.min(start, previous.end + 10)));
@@ -82,10 +87,8 @@ function judge(scene: Scene, amount: Amount, previous: Amount | undefined, next:
   if (CURRENT_NAME.test(own) || PRICE_LABEL.test(label)) score += 0.7;
   if (WITHOUT_TAX.test(label.slice(-20) + after.slice(0, 25))) score -= 1;
   if (before.length + after.length > 60) score -= 1.5;
-  // A swatch shows what another size or colour costs.
-  if (own.includes(" swatch")) score -= 1.5;
   if (regions.isIn(box, Region.hidden)) score -= 2.5;
-  if (closest(box, (above) => page.leadsAway(above))) score -= 2.5;
+  if (closest(box, (outer) => page.leadsAway(outer))) score -= 2.5;
   return { ...amount, score, kind };
 }
 
