@@ -80,6 +80,17 @@ test.each([
   expect(read(`<h1>Water matters</h1><p>${byline}</p>${TEXT}`)).toMatchObject({ authors, published: "2026-03-05" });
 });
 
+test.each([
+  "<p>05-Mar-2026</p>",
+  "<p>2026 March 5</p>",
+  "<p>٢٠٢٦-٠٣-٠٥</p>",
+  '<p class="date" title="March 5, 2026">2 days ago</p>',
+  '<p class="post-time" data-timestamp="1772712000">2 days ago</p>',
+  '<p itemprop="datePublished" content="2026-03-05">Thursday</p>',
+])("the date in %s", (markup) => {
+  expect(read(`<h1>Water matters</h1>${markup}${TEXT}`)?.published.slice(0, 10)).toBe("2026-03-05");
+});
+
 test("a late hour stays on the day that readers see", () => {
   const head = '<meta property="article:published_time" content="2026-03-05T22:30:00-05:00">';
   expect(read(TEXT, head)?.published).toBe("2026-03-05T22:30:00-05:00");

@@ -6,7 +6,7 @@ import { dateIn } from "./date-in.ts";
 import { shownDates } from "./shown-dates.ts";
 
 const PUBLISHED = (
-  "article:published_time og:article:published_time og:published_time article:published citation_publication_date citation_date " +
+  "article:published_time og:article:published_time og:published_time article:published article.published citation_publication_date citation_date " +
   "parsely-pub-date sailthru.date dc.date.issued dcterms.issued datepublished pubdate publishdate publish-date publish_date " +
   "published_time publication_date cxenseparse:recs:publishtime dc.date.created dcterms.created"
 ).split(" ");
@@ -47,6 +47,8 @@ export function datesOf(page: Page, regions: Regions, article: Thing | undefined
   const candidates = [
     ...shown.map(({ date, score, isChange }) => ({ date, score: isChange ? Math.min(score, 1.2) : score })),
     { date: inMeta(LOOSELY_PUBLISHED), score: 3 },
+    // With no article around it, it may be a teaser's.
+    { date: inMeta(["itemprop:datepublished"]), score: 2.8 },
     { date: inPath, score: 2 },
     { date: read(onlyDateInScripts(page)), score: 2.5 },
   ].flatMap(({ date, score }) => (date ? [{ date, score: score + (period && date.startsWith(period) ? 3 : 0) }] : []));

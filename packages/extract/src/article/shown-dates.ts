@@ -1,6 +1,7 @@
 import { type Box, closest, type Layout } from "../page/layout.ts";
 import type { Page } from "../page/page.ts";
 import { Region, type Regions } from "../page/regions.ts";
+import { withAsciiDigits } from "../page/text.ts";
 import { dateIn } from "./date-in.ts";
 import { looksLikeName } from "./names.ts";
 
@@ -13,8 +14,16 @@ interface ShownDate {
 }
 
 /** Finds where a date may be. `dateIn` has the last word. */
-const DATE =
-  /(?<![\d.])(?:\d\d?[./-] ?\d\d?[./-] ?(?:(?:19|20)\d\d|\d\d)|(?:19|20)\d\d ?[-/.年년]\s{0,2}\d\d?[-/.月월]\s{0,2}\d\d?[日일]?|\d\d?(?:\.|st|nd|rd|th|er)?\s{0,2}(?:de |of )?[^\s\d]{3,12}\s{1,2}(?:del? )?(?:19|20)\d\d|\d\d?(?:st|nd|rd|th)?,?\s{1,2}(?:19|20)\d\d)(?!\d)/g;
+const YEAR = "(?:19|20)\\d\\d";
+const SPELLINGS = [
+  String.raw`\d\d?[./-] ?\d\d?[./-] ?(?:${YEAR}|\d\d)`,
+  String.raw`${YEAR} ?[-/.年년]\s{0,2}\d\d?[-/.月월]\s{0,2}\d\d?[日일]?`,
+  String.raw`\d\d?(?:\.|st|nd|rd|th|er)?\s{0,2}(?:de |of )?[^\s\d]{3,12}\s{1,2}(?:del? )?${YEAR}`,
+  String.raw`\d\d?[-/][A-Za-z]{3}[-/]${YEAR}`,
+  String.raw`${YEAR}\.? [^\s\d]{3,12} \d\d?(?![\d:]|[./]\d|[.,]? \S* ?${YEAR})`,
+  String.raw`\d\d?(?:st|nd|rd|th)?,?\s{1,2}${YEAR}`,
+];
+const DATE = new RegExp(String.raw`(?<![\d.])(?:${SPELLINGS.join("|")})(?!\d)`, "g");
 const CLOCK = /^(?:,? ?(?:at|um|à|a las|[-–|])? ?\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?(?: [A-Z]{3,4}\b)?)/;
 const DATE_NAME = /date|datum|time|publish|posted|created|byline|meta|fecha/i;
 const PUBLISHED =
@@ -25,6 +34,7 @@ const PUBLISHED_AFTER = /^[^.]{0,40}(?:veröffentlicht|publiziert|geschrieben|er
 const LABEL = /(?:\D|\d\d?[:.]?\d\d ?(?:[AP]M|[A-Z]{3}))*$/;
 const CHANGED =
   /updat|modifi|edited|revised|aktualis|geändert|änderung|bearbeitet|stand\b|mise? à jour|actualiz|atualiz|aggiorna|bijgewerkt|обновл|更新|수정/i;
+const DATE_ATTRIBUTES = ["datetime", "content", "title", "data-date", "data-time", "data-timestamp"];
 const MOST_DATES = 60;
 
 /** Sites often declare no language, or their theme's. Their country's is then the better guide to "04.05.2021". */
@@ -94,31 +104,36 @@ function judge(page: Page, regions: Regions, mention: Mention): ShownDate[] {
   return date ? [{ date, score, isChange }] : [];
 }
 
-/** The dates in a page's `<time>` elements and in its text. */
-export function shownDates(page: Page, regions: Regions): ShownDate[] {
-  const { layout } = page;
-  const from = Math.max(0, (regions.headline?.start ?? 0) - 600);
+/** The dates in attributes: of `<time>` and its like, and of the elements near the headline that are named as dates. */
+function markedUp(layout: Layout, from: number): Mention[] {
   const times = layout.all("time", "abbr", "relative-time").filter(({ start }) => start >= from);
-  const mentions = times.slice(0, MOST_DATES).flatMap((box): Mention[] => {
-    const { datetime, title } = box.element.attribs;
-    const written = datetime || title;
-    return written && /\d{4}/.test(written) ? [{ box, start: box.start, end: box.end, written, isMarkedUp: true }] : [];
+  const named = layout.between(from, from + 2000).filter(({ names }) => /(?<![a-z])(?:date|time)|Date/.test(names));
+  return [...new Set([...times.slice(0, MOST_DATES), ...named.slice(0, MOST_DATES)])].flatMap((box) => {
+    const written = DATE_ATTRIBUTES.map((name) => box.element.attribs[name]).find(
+      (value) => value && /\d{4}/.test(value),
+    );
+    return written ? [{ box, start: box.start, end: box.end, written, isMarkedUp: true }] : [];
   });
-  DATE.lastIndex = from;
-  for (
-    let count = 0, found = DATE.exec(layout.text);
-    found && count < MOST_DATES;
-    count++, found = DATE.exec(layout.text)
-  ) {
-    const end = found.index + found[0].length;
+}
+
+function inText(layout: Layout, from: number): Mention[] {
+  const text = withAsciiDigits(layout.text.slice(from));
+  const mentions: Mention[] = [];
+  for (const { 0: found, index } of text.matchAll(DATE)) {
+    const end = index + found.length;
     // In "March 5, 2026" the month comes before what was found.
-    const isMonthFirst = /^\d\d?\D{0,5}\d{4}$/.test(found[0]) && !/\p{L}{3}/u.test(found[0]);
-    const month = isMonthFirst
-      ? (/\p{L}+\.?\s*$/u.exec(layout.text.slice(Math.max(0, found.index - 14), found.index))?.[0] ?? "")
-      : "";
-    const clock = CLOCK.exec(layout.text.slice(end, end + 30))?.[0] ?? "";
-    const [box, start] = [layout.boxAt(found.index), found.index - month.length];
-    mentions.push({ box, start, end, written: month + found[0] + clock, isMarkedUp: false });
+    const isMonthFirst = /^\d\d?\D{0,5}\d{4}$/.test(found) && !/\p{L}{3}/u.test(found);
+    const month = (isMonthFirst && /[\p{L}\p{M}]+\.?\s*$/u.exec(text.slice(Math.max(0, index - 14), index))?.[0]) || "";
+    const written = month + found + (CLOCK.exec(text.slice(end, end + 30))?.[0] ?? "");
+    const place = { box: layout.boxAt(from + index), start: from + index - month.length, end: from + end };
+    if (mentions.push({ ...place, written, isMarkedUp: false }) === MOST_DATES) break;
   }
+  return mentions;
+}
+
+/** The dates in a page's attributes and in its text, from just above the headline on. */
+export function shownDates(page: Page, regions: Regions): ShownDate[] {
+  const from = Math.max(0, (regions.headline?.start ?? 0) - 600);
+  const mentions = [...markedUp(page.layout, from), ...inText(page.layout, from)];
   return mentions.flatMap((mention) => judge(page, regions, mention));
 }

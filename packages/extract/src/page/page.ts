@@ -74,14 +74,16 @@ export class Page {
     this.language = firstOf([lang, xmlLang, ...declared, headerOf(source, "content-language")], languageTag);
   }
 
-  #addMeta({ name, property, "http-equiv": header, content }: Record<string, string>): void {
+  #addMeta({ name, property, itemprop, "http-equiv": header, content }: Record<string, string>): void {
     if (!content?.trim()) return;
-    for (const key of new Set([name, property, header].map((key) => key?.trim().toLowerCase()))) {
+    for (const key of new Set(
+      [name, property, header, itemprop && `itemprop:${itemprop}`].map((key) => key?.trim().toLowerCase()),
+    )) {
       if (key && !this.#meta.get(key)?.push(content)) this.#meta.set(key, [content]);
     }
   }
 
-  /** The content of each `<meta>` with this name or property, which is in lower case. */
+  /** The content of each `<meta>` with this name or property, or `itemprop:NAME`, in lower case. */
   metas(name: string): string[] {
     return this.#meta.get(name) ?? [];
   }

@@ -39,6 +39,15 @@ export function plainLine(text: string | undefined): string | undefined {
   return /^(?:|null|undefined|n\/a|-+|\{\{.*|\$\{.*|\$[a-z]{4,})$/i.test(line) ? undefined : line;
 }
 
+const ZEROS = [..."٠۰०০๐０"].map((zero) => zero.charCodeAt(0));
+
+/** A text of the same length, with Arabic, Indic, Thai and full-width digits as ASCII ones. */
+export const withAsciiDigits = (text: string): string =>
+  text.replace(/[٠-٩۰-۹०-९০-৯๐-๙０-９٫٬]/g, (sign) => {
+    const code = sign.charCodeAt(0);
+    return { "٫": ".", "٬": "," }[sign] ?? String(code - (ZEROS.findLast((zero) => zero <= code) ?? 0));
+  });
+
 /** The item with the highest score; of several, the first. */
 export function best<T extends { score: number }>(items: Iterable<T>): T | undefined {
   let top: T | undefined;

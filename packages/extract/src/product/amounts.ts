@@ -1,6 +1,7 @@
 import { readNumber } from "@crawl/html/values";
 import { type Box, closest, type Layout, oneLine } from "../page/layout.ts";
 import type { Page } from "../page/page.ts";
+import { withAsciiDigits } from "../page/text.ts";
 
 /** A sum of money in a page's text. */
 export interface Amount {
@@ -40,10 +41,6 @@ function amountOf(digits: string, text: string, language: string | undefined): n
     ? Number(plain.replace(/\D/, hasThreeDecimals ? "." : ""))
     : readNumber(plain, language);
 }
-
-/** Arabic, Persian and full-width digits each have their value in their last four bits. */
-const withAsciiDigits = (text: string): string =>
-  text.replace(/[٠-٩۰-۹０-９٫٬]/g, (sign) => ({ "٫": ".", "٬": "," })[sign] ?? String(sign.charCodeAt(0) & 15));
 
 /** Whether a number with no currency is a price: it is labelled as one, or fills an element named as one. */
 function isBarePrice(layout: Layout, box: Box, number: string, at: number): boolean {
