@@ -1,6 +1,7 @@
-import type { CrawlLog } from "./crawl-log.ts";
-import { type LinkLog, listed, type Referrers, shortText } from "./link-log.ts";
-import { type Group, Listing } from "./page/listing.ts";
+import type { CrawlLog, FirstLink } from "./crawl-log.ts";
+import { type LinkLog, type Referrers, shortText } from "./link-log.ts";
+import { type Group, KEPT_OF_INFO, Listing } from "./page/listing.ts";
+import type { Strings } from "./page/strings.ts";
 import { formatCount } from "./units.ts";
 
 const BROKEN: Group = {
@@ -15,12 +16,13 @@ const LISTED: Group = {
   why: "A sitemap offers search engines addresses that they cannot index.",
   how: "List the final, indexable address, or take the entry out.",
 };
-const REDIRECTS: Group = {
+const CHAINS: Group = {
   name: "Redirect chains",
   tone: "warning",
   why: "Each hop delays the page.",
   how: "Link straight to the final address.",
 };
+const REDIRECTS: Group = { name: "Redirects", tone: "info", why: "These URLs redirect once." };
 const SITEMAPS: Group = {
   name: "Sitemaps",
   tone: "info",
@@ -31,34 +33,71 @@ const skips = (reason: string): Group => ({
   tone: "info",
   why: "These URLs were left out.",
   how: "--skipped FILE lists them all.",
+  // Logging every link to another site would cost more than the rest of the report.
+  firstOnly: reason === "offsite",
 });
 
-const maybe = (url: string | undefined): string[] => (url === undefined ? [] : [url]);
+interface Found extends FirstLink {
+  group: Group;
+  url: string;
+  detail: string;
+}
 
-async function addBroken(listing: Listing, log: CrawlLog, links: LinkLog): Promise<void> {
-  const broken = new Map<string, Referrers & { reason: string }>();
-  for await (const { url, reason, from, text } of log.rows("broken"))
-    broken.set(url, { reason, pages: new Map(maybe(from).map((page) => [page, shortText(text)])), unnamed: 0 });
-  await links.complete(broken);
-  for (const [url, referrers] of broken) listing.add(BROKEN, { url, detail: referrers.reason, ...listed(referrers) });
+async function* problems(log: CrawlLog): AsyncGenerator<Found> {
+  const broken = new Map<string, Found>();
+  for await (const row of log.rows("broken")) broken.set(row.url, { ...row, group: BROKEN, detail: row.reason });
+  for await (const { hops, to, ...link } of log.rows("redirect")) {
+    const path = [...hops.map(({ url }) => url), to];
+    const [url = to] = path;
+    const [failed, repeat] = [broken.get(url), path.findIndex((each, at) => path.indexOf(each) < at)];
+    // One return to a URL may only set a cookie.
+    if (failed && repeat > 0 && path.length > 2 * repeat)
+      failed.detail = `A redirect loop: ${path.slice(0, repeat + 1).join(" → ")}`;
+    else {
+      const detail = hops.map(({ status }, at) => `${status} → ${path[at + 1]}`).join(", ");
+      yield { ...link, group: hops.length > 1 ? CHAINS : REDIRECTS, url, detail };
+    }
+  }
+  yield* broken.values();
+  const listed = new Map<string, { problems: string[]; sitemap?: string }>();
+  for await (const { url, problem, sitemap } of log.rows("listed"))
+    listed.set(url, { problems: [...(listed.get(url)?.problems ?? []), problem], sitemap });
+  for (const [url, { problems, sitemap }] of listed)
+    yield { group: LISTED, url, detail: problems.sort().reverse().join(", then "), from: sitemap };
+  for await (const row of log.rows("skipped")) yield { ...row, group: skips(row.reason), detail: "" };
 }
 
 /** The rows of an ordinary crawl's report. */
-export async function crawlListing(log: CrawlLog, links: LinkLog, origin: string): Promise<Listing> {
-  const listing = new Listing(origin);
-  for (const group of [BROKEN, LISTED, REDIRECTS, SITEMAPS]) listing.declare(group);
-  await addBroken(listing, log, links);
-  for await (const { url, problem, sitemap } of log.rows("listed"))
-    listing.add(LISTED, { url, detail: problem, from: maybe(sitemap) });
-  for await (const { hops, to } of log.rows("redirect")) {
-    const steps = hops.map(({ status }, index) => `${status} → ${hops[index + 1]?.url ?? to}`);
-    listing.add(REDIRECTS, { url: hops[0]?.url ?? to, detail: steps.join(", ") });
-  }
-  for await (const { url, pages, sitemaps, problems } of log.rows("sitemap")) {
-    const lists = sitemaps > 0 && pages === 0 ? `sitemaps: ${formatCount(sitemaps)}` : `pages: ${formatCount(pages)}`;
+export async function crawlListing(log: CrawlLog, links: LinkLog, strings: Strings): Promise<Listing> {
+  const listing = new Listing(strings);
+  for (const group of [BROKEN, LISTED, CHAINS, REDIRECTS, SITEMAPS]) listing.declare(group);
+  const sitemaps = new Set<string | undefined>();
+  for await (const { url, pages, sitemaps: children, problems } of log.rows("sitemap")) {
+    const lists = children > 0 && pages === 0 ? `sitemaps: ${formatCount(children)}` : `pages: ${formatCount(pages)}`;
     listing.add(SITEMAPS, { url, detail: `${lists}. ${problems.join(" ") || "Read in full"}` });
+    sitemaps.add(url);
   }
-  for await (const { url, reason, from } of log.rows("skipped"))
-    listing.add(skips(reason), { url, detail: "", from: maybe(from) });
+  // The first pass finds the URLs whose referrers are wanted: not those past the number that a group shows.
+  const referrers = new Map<string, Referrers>();
+  const seen = new Map<string, number>();
+  for await (const { group, url, from, text } of problems(log)) {
+    seen.set(group.name, (seen.get(group.name) ?? 0) + 1);
+    if (group.tone === "info" && (seen.get(group.name) as number) > KEPT_OF_INFO) continue;
+    const its: Referrers = referrers.get(url) ?? { pages: new Map(), unnamed: 0 };
+    if (from !== undefined && group !== LISTED && !sitemaps.has(from)) its.pages.set(from, [shortText(text)]);
+    referrers.set(url, its);
+  }
+  await links.complete(referrers);
+  const byPage = new Map<string, { rule: string; url: string; text: string }[]>();
+  for await (const { group, url, detail, from } of problems(log)) {
+    const { pages = new Map<string, string[]>(), unnamed = 0 } = referrers.get(url) ?? {};
+    const listed = from !== undefined && (group === LISTED || sitemaps.has(from)) && `Listed in ${from}`;
+    listing.add(group, { url, detail: [detail, listed].filter(Boolean).join(". "), count: pages.size + unnamed });
+    for (const [page, texts] of pages) {
+      if (!byPage.has(page)) byPage.set(page, []);
+      for (const text of texts) byPage.get(page)?.push({ rule: group.name, url, text });
+    }
+  }
+  for (const page of [...byPage.keys()].sort()) listing.refer(page, byPage.get(page) ?? []);
   return listing;
 }

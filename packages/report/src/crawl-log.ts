@@ -1,15 +1,19 @@
 import type { Context, Hooks, Request } from "@crawl/core";
-import type {} from "@crawl/robots/plugin";
-import type {} from "@crawl/sitemap/plugin";
+
+/** The page or sitemap that a URL was first found on. The links to it that came later are in the `LinkLog`. */
+export interface FirstLink {
+  from?: string;
+  text?: string;
+}
 
 /** What is logged. It is kept in the crawl's storage, so a resumed crawl's report covers all its runs. */
 export interface Rows {
-  page: { url: string; depth: number };
-  broken: { url: string; reason: string; from?: string; text?: string };
-  redirect: { hops: { url: string; status: number }[]; to: string };
+  page: { url: string; depth: number; status?: number };
+  broken: { url: string; reason: string } & FirstLink;
+  redirect: { hops: { url: string; status: number }[]; to: string } & FirstLink;
   sitemap: { url: string; pages: number; sitemaps: number; problems: string[] };
   listed: { url: string; problem: string; sitemap?: string };
-  skipped: { url: string; reason: string; from?: string };
+  skipped: { url: string; reason: string } & FirstLink;
 }
 
 const firstUrlOf = ({ url, redirects }: Request): string => redirects?.[0]?.url ?? url;
@@ -31,8 +35,8 @@ export class CrawlLog {
 
   readonly listeners = {
     sitemap: (outcome) => this.#put("sitemap", outcome.url, outcome),
-    page: ({ page: { url, request, robots } }) => {
-      this.#put("page", request.id, { url, depth: request.depth }, request);
+    page: ({ page: { url, status, request, robots } }) => {
+      this.#put("page", request.id, { url, depth: request.depth, status }, request);
       this.#ended(request, robots?.noindex ? "noindex" : undefined);
     },
     fail: ({ url, reason, request, counted }) => {
@@ -41,8 +45,12 @@ export class CrawlLog {
       this.#ended(request, `broken: ${reason}`);
     },
     skip: ({ url, reason, from, request, satisfied }) => {
+      // The crawl's own guesses at a sitemap are none of the site's URLs.
+      if (request?.auxiliary && !request.resource) return;
+      if (satisfied && request && !request.auxiliary)
+        this.#put("page", request.id, { url, depth: request.depth }, request);
       if (reason !== "duplicate" && !satisfied)
-        this.#put("skipped", `${reason} ${url}`, { url, reason, from }, request);
+        this.#put("skipped", `${reason} ${url}`, { url, reason, from, text: request?.meta.link?.text }, request);
       if (request) this.#ended(request, reason === "robots" ? "blocked by robots.txt" : undefined);
     },
   } satisfies Hooks["on"];
@@ -50,7 +58,7 @@ export class CrawlLog {
   #ended(request: Request, problem: string | undefined): void {
     const { id, url, redirects, auxiliary, meta, from } = request;
     if (auxiliary) return;
-    if (redirects) this.#put("redirect", id, { hops: [...redirects], to: url }, request);
+    if (redirects) this.#put("redirect", id, { hops: [...redirects], to: url, from, text: meta.link?.text }, request);
     if (!meta.sitemap) return;
     for (const each of [redirects && `redirected (${redirects[0]?.status})`, problem])
       if (each)

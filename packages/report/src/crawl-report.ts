@@ -3,7 +3,8 @@ import { crawlListing } from "./crawl-listing.ts";
 import { CrawlLog } from "./crawl-log.ts";
 import { LinkLog } from "./link-log.ts";
 import type { Content } from "./page/page.ts";
-import { SitePicture } from "./page/site-picture.ts";
+import { SitePages } from "./page/site-pages.ts";
+import type { Strings } from "./page/strings.ts";
 
 const NOT_CHECKED =
   "Not checked: images, scripts, stylesheets, downloads, #fragments, canonicals, links to other sites, titles and " +
@@ -14,7 +15,7 @@ export class CrawlReport {
   readonly #log: CrawlLog;
   readonly #links: LinkLog;
   readonly extract: Extension["extract"];
-  readonly listeners: Hooks["on"];
+  readonly listeners: NonNullable<Hooks["on"]>;
 
   constructor(context: Context) {
     const [log, links] = [new CrawlLog(context), new LinkLog(context)];
@@ -23,8 +24,8 @@ export class CrawlReport {
     this.listeners = {
       ...log.listeners,
       page(event) {
-        const { url, redirects } = event.page.request;
-        links.settle(redirects?.[0]?.url ?? url);
+        const { request, robots } = event.page;
+        if (!(robots?.noindex && request.meta.sitemap)) links.settle(request.url);
         log.listeners.page(event);
       },
       skip(event) {
@@ -35,17 +36,33 @@ export class CrawlReport {
     };
   }
 
-  async content({ stats: { items, failed } }: Result): Promise<Content> {
-    const site = new SitePicture();
-    for await (const { url, depth } of this.#log.rows("page")) site.add(url, depth);
+  async content(
+    { stats: { items, failed, pages } }: Result,
+    stringsFor: (site: SitePages) => Strings,
+  ): Promise<Content> {
+    const site = new SitePages();
+    // The stats' statuses would count robots.txt, retries and the crawl's guesses at a sitemap too.
+    const statuses: Content["statuses"] = {};
+    const count = (status: string | number | undefined): void => {
+      if (status) statuses[status] = (statuses[status] ?? 0) + 1;
+    };
+    for await (const { url, depth, status = 200 } of this.#log.rows("page")) {
+      // A spider may handle error statuses itself.
+      if (status < 400) site.add(url, depth);
+      count(status);
+    }
+    for await (const { reason } of this.#log.rows("broken")) count(/^HTTP (\d+)/.exec(reason)?.[1]);
+    for await (const { hops } of this.#log.rows("redirect")) count(hops[0]?.status);
     return {
       totals: [
         ["items", items],
         ["failed", failed, failed > 0 ? "error" : "good"],
       ],
-      notes: [NOT_CHECKED],
-      listing: await crawlListing(this.#log, this.#links, site.origin),
-      picture: site.render("the links followed from a start page or a sitemap's entry"),
+      notes: pages > 0 ? [NOT_CHECKED] : [],
+      listing: await crawlListing(this.#log, this.#links, stringsFor(site)),
+      site,
+      depthMeans: "the links followed from a start page or a sitemap's entry",
+      statuses,
     };
   }
 }

@@ -1,17 +1,16 @@
 import type { Context, Events, Page, RequestInit } from "@crawl/core";
 
-const REFERRERS_KEPT = 20;
 const TEXT_LENGTH = 100;
 
 type Link = [url: string, text: string];
 
-/** The pages that link to a URL, each with its link text, and how many others there are whose addresses are lost. */
+/** The pages that link to a URL, each with its link texts, and how many others there are whose addresses are lost. */
 export interface Referrers {
-  pages: Map<string, string>;
+  pages: Map<string, string[]>;
   unnamed: number;
 }
 
-/** Logs the links to URLs that may yet turn out broken. The first link to a URL is on its request, and is not logged. */
+/** Logs the links to URLs that may yet turn out broken, redirected or blocked. The first link to a URL is on its request, and is not logged. */
 export class LinkLog {
   readonly #storage: Context["storage"];
   /** URLs that are known to work, or that will never be fetched. */
@@ -48,20 +47,25 @@ export class LinkLog {
   async complete(wanted: Map<string, Referrers>): Promise<void> {
     if (wanted.size === 0) return;
     for await (const [, { from, links }] of this.#storage.entries<{ from: string; links: Link[] }>("links "))
-      for (const [url, text] of links) wanted.get(url)?.pages.set(from, text);
+      for (const [url, text] of links) {
+        const pages = wanted.get(url)?.pages;
+        pages?.set(from, [...(pages.get(from) ?? []), text]);
+      }
     // How version 0.1 kept them, in a crawl that it began.
     for await (const [key, { count, urls }] of this.#storage.entries<{ count: number; urls: string[] }>("referrers ")) {
       const referrers = wanted.get(key.slice("referrers ".length));
       if (!referrers) continue;
-      for (const page of urls) referrers.pages.set(page, referrers.pages.get(page) ?? "");
+      for (const page of urls) referrers.pages.set(page, referrers.pages.get(page) ?? [""]);
       referrers.unnamed = count - urls.length;
     }
   }
 
   #save(): void {
     for (const [from, urls] of this.#unsaved) {
-      const texts = new Map(this.#found.get(from)?.map(({ url, meta }) => [url, meta?.link?.text]));
-      const links = [...urls].map((url): Link => [url, shortText(texts.get(url))]);
+      const found = this.#found.get(from)?.filter(({ url }) => urls.has(url)) ?? [];
+      const links = found.map(({ url, meta }): Link => [url, shortText(meta?.link?.text)]);
+      for (const { url } of found) urls.delete(url);
+      for (const url of urls) links.push([url, ""]);
       this.#storage.set(`links ${from} ${links[0]?.[0]}`, { from, links });
     }
     this.#unsaved.clear();
@@ -69,9 +73,3 @@ export class LinkLog {
 }
 
 export const shortText = (text = ""): string => text.replace(/\s+/g, " ").trim().slice(0, TEXT_LENGTH);
-
-/** As a report's row has them. */
-export function listed({ pages, unnamed }: Referrers): { from: string[]; texts: string[]; count: number } {
-  const from = [...pages.keys()].sort().slice(0, REFERRERS_KEPT);
-  return { from, texts: from.map((page) => pages.get(page) ?? ""), count: pages.size + unnamed };
-}

@@ -53,10 +53,8 @@ function profilesOf(pages: readonly Named[]): Profile[] {
 
 /** "Report 2023" is not "Report 2024", however alike the rest is. */
 function differInNumbers(a: Profile, b: Profile): boolean {
-  const [ours, theirs] = [a, b].map(({ title, slug }) => `${title} ${slug}`.match(/\d+/g) ?? []) as [
-    string[],
-    string[],
-  ];
+  const numbersOf = ({ title, slug }: Profile): string[] => `${title} ${slug}`.match(/\d+/g) ?? [];
+  const [ours, theirs] = [numbersOf(a), numbersOf(b)];
   return ours.some((number) => !theirs.includes(number)) && theirs.some((number) => !ours.includes(number));
 }
 

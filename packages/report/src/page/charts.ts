@@ -2,10 +2,12 @@ import { LATENCY_BOUNDS, type Timings } from "../timings.ts";
 import { formatCount, formatSeconds } from "../units.ts";
 import { html, type Markup } from "./markup.ts";
 
-function bars(title: string, rows: [label: string, count: number, tone?: string][]): Markup {
-  const most = Math.max(1, ...rows.map(([, count]) => count));
+const FIELDS_SHOWN = 50;
+
+function bars(title: string, rows: [label: string, count: number, tone?: string][], unit = ""): Markup {
+  const most = Math.max(unit === "%" ? 100 : 1, ...rows.map(([, count]) => count));
   const row = ([label, count, tone]: (typeof rows)[number]): Markup =>
-    html`<span>${label}</span><svg height="12" width="100%"><rect class="${tone}" height="12" width="${((100 * count) / most).toFixed(1)}%"/></svg><span>${formatCount(count)}</span>`;
+    html`<span>${label}</span><svg height="12" width="100%"><rect class="${tone}" height="12" width="${((100 * count) / most).toFixed(1)}%"/></svg><span>${formatCount(count)}${unit}</span>`;
   return html`<figure><figcaption>${title}</figcaption><div class="bars">${rows.map(row)}</div></figure>`;
 }
 
@@ -20,17 +22,19 @@ function throughput({ steps, stepSeconds }: Timings): Markup {
 <div class="axis faint"><span>0 s</span><span>${formatSeconds(Math.max(steps.length, 12) * stepSeconds)}</span></div></figure>`;
 }
 
-export function charts(statuses: Record<string, number>, timings: Timings): Markup {
+export function charts(statuses: Record<string, number>, timings: Timings, fill: Record<string, number> = {}): Markup {
+  // Rounded down, so that only a field with no gap shows 100.
+  const filled = Object.entries(fill).map(([name, share]): [string, number] => [name, Math.floor(100 * share + 1e-9)]);
   const toneOf = (status: string): string => (status >= "400" ? "error" : status >= "300" ? "warning" : "good");
   const used = timings.latencies.slice(0, Math.max(4, timings.latencies.findLastIndex(Boolean) + 1));
   const labelOf = (bound = Infinity): string => (bound === Infinity ? "slower" : `under ${formatCount(bound)} ms`);
   return html`<div class="charts">${throughput(timings)}
 ${bars(
-  "Statuses",
+  "The site's URLs by status",
   Object.entries(statuses).map(([status, count]) => [status, count, toneOf(status)]),
 )}
 ${bars(
   "Response times",
   used.map((count, index) => [labelOf(LATENCY_BOUNDS[index]), count]),
-)}</div>`;
+)}${filled.length > 0 && bars("Items with a value, by field", filled.slice(0, FIELDS_SHOWN), "%")}</div>`;
 }

@@ -1,4 +1,4 @@
-import { printable } from "@crawl/core";
+import { printable } from "../text.ts";
 
 /** HTML that this program wrote, as opposed to text, which is always escaped. */
 export class Markup {

@@ -1,96 +1,57 @@
-import { formatCount } from "../units.ts";
+import { counted, formatCount } from "../units.ts";
+import { choice, pagedList, searchBox, toFindings, toPages } from "./controls.ts";
+import { FEW } from "./findings.ts";
 import { html, type Markup } from "./markup.ts";
+import { DEEPEST, deepOf, type Section, SHALLOW, type SitePages, sum, UNREACHED } from "./site-pages.ts";
+import type { Strings } from "./strings.ts";
 
-const SECTIONS_SHOWN = 14;
-/** The last column also has every deeper page. */
-const DEEPEST = 7;
-const UNREACHED = DEEPEST + 1;
-/** Sections are told apart to this many folders. */
-const MAX_FOLDERS = 3;
+const headingOf = (depth: number): string =>
+  depth === UNREACHED ? "no path" : `${depth}${depth === DEEPEST ? "+" : ""}`;
 
-interface Section {
-  /** Pages by depth, those of its subsections included. */
-  counts: number[];
-  children: Map<string, Section>;
+function columnsOf(counts: readonly number[]): number[] {
+  const deepest = counts.slice(0, UNREACHED).findLastIndex(Boolean);
+  return [...counts.keys()].filter((depth) => depth <= deepest || counts[depth]);
 }
 
-const newSection = (): Section => ({ counts: Array(UNREACHED + 1).fill(0), children: new Map() });
-const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
-const minus = (counts: number[], parts: number[][]): number[] =>
-  counts.map((count, depth) => count - sum(parts.map((part) => part[depth] ?? 0)));
-
-/** Counts pages by section and depth, and draws them as a grid whose cells darken with the count. */
-export class SitePicture {
-  readonly #root = newSection();
-
-  add(url: string, depth: number | null): void {
-    const [origin, path = ""] = /^(\w+:\/\/[^/]*\/)([^?#]*)/.exec(url)?.slice(1) ?? [url];
-    const folders = path.split("/").slice(0, -1).slice(0, MAX_FOLDERS);
-    const column = depth === null ? UNREACHED : Math.min(depth, DEEPEST);
-    let section = this.#root;
-    (section.counts[column] as number)++;
-    for (const name of [origin as string, ...folders.map((folder) => `${folder}/`)]) {
-      const child = section.children.get(name) ?? newSection();
-      section.children.set(name, child);
-      (child.counts[column] as number)++;
-      section = child;
-    }
-  }
-
-  /** The origin with most pages. */
-  get origin(): string {
-    const [largest] = [...this.#root.children].sort(([, a], [, b]) => sum(b.counts) - sum(a.counts));
-    return largest?.[0].slice(0, -1) ?? "";
-  }
-
-  /** `depthMeans` is what the columns count. */
-  render(depthMeans: string): Markup {
-    const { counts } = this.#root;
-    if (sum(counts) === 0) return html``;
-    const rows = this.#rows();
-    const deepest = counts.slice(0, UNREACHED).findLastIndex(Boolean);
-    const columns = [...counts.keys()].filter((depth) => depth <= deepest || counts[depth]);
-    // The last row may add up many sections, and would make all the others look pale.
-    const most = Math.max(...rows.slice(0, SECTIONS_SHOWN).flatMap((row) => row.counts));
-    const heading = (depth: number): string =>
-      depth === UNREACHED ? "no path" : `${depth}${depth === DEEPEST ? "+" : ""}`;
-    const cell = (count = 0): Markup =>
-      count === 0
-        ? html`<td></td>`
-        : html`<td class="heat${Math.ceil(5 * Math.sqrt(Math.min(count / most, 1)))}">${formatCount(count)}</td>`;
-    const row = ({ label, prefix, counts }: (typeof rows)[number]): Markup =>
-      html`<tr><th scope="row">${prefix ? html`<button class="plain" data-search="in:${prefix}">${label}</button>` : label}</th>${columns.map((depth) => cell(counts[depth]))}<td>${formatCount(sum(counts))}</td></tr>`;
-    return html`<section id="picture"><h2>The site by section and depth</h2>
-<p class="faint">Pages, by ${depthMeans}. Choose a section to see its findings.</p>
+/** The pages as a grid whose cells darken with the count, and open the list. `depthMeans` is what the columns count. */
+export function sitePicture({ counts: all }: SitePages, sections: Section[], depthMeans: string): Markup {
+  const columns = columnsOf(all);
+  // The last row may add up many sections, and would make all the others look pale.
+  const most = Math.max(...sections.flatMap(({ prefix, counts }, at) => (prefix || at === 0 ? counts : [])));
+  const opening = (count: number, section: string, depth?: number): Markup => {
+    const name = `${counted(count, "page")}${section && ` in ${section}`}${depth === undefined ? "" : ` at depth ${headingOf(depth)}`}`;
+    return html`<button class="plain" aria-label="${name}" data-go="${toPages(section, String(depth ?? ""))}">${formatCount(count)}</button>`;
+  };
+  const cell = (
+    label: string,
+    depth: number,
+    count = 0,
+    heat = Math.ceil(5 * Math.sqrt(Math.min(count / most, 1))),
+  ): Markup => (count === 0 ? html`<td></td>` : html`<td class="heat${heat}">${opening(count, label, depth)}</td>`);
+  const row = ({ label, counts }: Section): Markup =>
+    html`<tr><th scope="row"><button class="plain" data-go="${toPages(label, "")}">${label}</button></th>${columns.map((depth) => cell(label, depth, counts[depth]))}<td>${opening(sum(counts), label)}</td></tr>`;
+  const deep = deepOf(all);
+  return html`<section id="picture"><h2>The site by section and depth</h2>
+<p class="faint">Pages, by ${depthMeans}. Choose a section or a number to see its pages.
+${deep > 0 && html`<button class="plain" data-go="${toPages("", "deep")}">${counted(deep, "page")} ${deep === 1 ? "is" : "are"} more than ${SHALLOW} clicks deep.</button>`}</p>
 <div class="scroll" tabindex="0" role="group" aria-label="Pages by section and depth"><table class="grid">
-<tr><th scope="col">Section</th>${columns.map((depth) => html`<th scope="col">${heading(depth)}</th>`)}<th scope="col">All</th></tr>
-${rows.map(row)}</table></div></section>`;
-  }
+<tr><th scope="col">Section</th>${columns.map((depth) => html`<th scope="col">${headingOf(depth)}</th>`)}<th scope="col">All</th></tr>
+${sections.map(row)}
+<tr class="sums"><th scope="row">All</th>${columns.map((depth) => cell("", depth, all[depth], 0))}<td>${opening(sum(all), "")}</td></tr></table></div></section>`;
+}
 
-  /** The sections are the folders below the one that all pages share. */
-  #rows(): { label: string; prefix?: string; counts: number[] }[] {
-    let top = this.#root;
-    let prefix = "";
-    for (;;) {
-      const whole = [...top.children].find(([, child]) => sum(child.counts) === sum(top.counts));
-      if (!whole) break;
-      prefix += whole[0];
-      top = whole[1];
-    }
-    const label = (path: string): string => (prefix ? path.replace(/^\w+:\/\/[^/]*/, "") : path);
-    const all = [...top.children]
-      .map(([name, { counts }]) => ({ label: label(prefix + name), prefix: prefix + name, counts }))
-      .sort((a, b) => sum(b.counts) - sum(a.counts) || (a.label < b.label ? -1 : 1));
-    const shown = all.slice(0, SECTIONS_SHOWN);
-    const direct = minus(
-      top.counts,
-      all.map(({ counts }) => counts),
-    );
-    const others = minus(top.counts, [direct, ...shown.map(({ counts }) => counts)]);
-    return [
-      { label: label(prefix), counts: direct },
-      ...shown,
-      { label: `${formatCount(all.length - shown.length)} more`, counts: others },
-    ].filter(({ counts }) => sum(counts) > 0);
-  }
+/** The controls of the list of pages. The page's script fills in the rows. */
+export function pageList({ counts, listed }: SitePages, sections: Section[], strings: Strings): Markup {
+  const depths = columnsOf(counts).map((depth) => [String(depth), headingOf(depth)] as const);
+  const unlisted = sum(counts) - listed.length;
+  const findingsIn = ({ label, prefix }: Section): Markup | false =>
+    prefix !== undefined &&
+    html`<button class="plain" hidden value="${label}" data-go="${toFindings("", `in:${strings.short(prefix)}`)}">Findings in ${label}</button>`;
+  return html`<section id="pages" class="${listed.length > FEW && "long"}"><h2>Pages</h2><div class="controls">
+${searchBox("page-", "Search pages", listed.some(({ title }) => title) ? "URL or title" : "URL")}
+${choice("page-section", "Section", [["", "All"], ...sections.map(({ label }) => [label, label] as const)])}
+${choice("page-depth", "Depth", [["", "Any"], ["deep", `More than ${SHALLOW}`], ...depths])}
+</div><div id="section-findings">${sections.map(findingsIn)}</div>
+${unlisted > 0 && html`<p class="faint">${formatCount(unlisted)} more are counted above, but not listed.</p>`}
+${pagedList("page-")}</section>`;
 }
