@@ -6,7 +6,7 @@ import type { Exporter } from "./exporter.ts";
 import { buildFile } from "./files/build-file.ts";
 import { folderHooks } from "./folder/hooks.ts";
 import { isFolder } from "./folder/manifest.ts";
-import { EXTENSIONS, type ExportOptions, extensionOf, formatOf } from "./formats/index.ts";
+import { EXTENSIONS, type ExportOptions, extensionOf, formatOf, NAMED } from "./formats/index.ts";
 import { streamExporter, streamName } from "./stream-exporter.ts";
 
 /** A plugin for `engine.use` or a spider's `plugins`. One that wraps it should pass on the context, and all hooks. */
@@ -43,4 +43,6 @@ export function exportTo(target: string | Writable, options: ExportOptions = {})
 
 /** The built-in formats by the ending of an output's name, as a plugin provides its own: `.csv`, `.csv.gz`, and `/`. */
 export const formats: Readonly<Record<string, (path: string, options?: ExportOptions) => ExportPlugin>> =
-  Object.fromEntries(["/", ...EXTENSIONS.flatMap((name) => [`.${name}`, `.${name}.gz`])].map((end) => [end, exportTo]));
+  Object.fromEntries(
+    ["/", ...NAMED.keys(), ...EXTENSIONS.flatMap((name) => [`.${name}`, `.${name}.gz`])].map((end) => [end, exportTo]),
+  );

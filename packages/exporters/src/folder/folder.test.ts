@@ -204,3 +204,36 @@ test("a manifest that an editor saved is read", async () => {
   await exported(folder, [gone("/a")]);
   expect(filesIn(folder)).toEqual([]);
 });
+
+test("a file with no text gets no .md, and loses the one that it had", async () => {
+  const folder = scratch("docs/");
+  await exported(folder, [page("/a", { markdown: "A" })]);
+  const empty = { status: 200, title: null, depth: 1 };
+  const items = [page("/a", { ...empty, markdown: "" }), page("/b", { ...empty, markdown: null })];
+  const warnings = await exported(folder, [...items, page("/c", { price: 1, markdown: null })]);
+  expect([filesIn(folder), warnings]).toEqual([["c.md"], [expect.stringMatching(/no text \(2\).*site.test\/a/)]]);
+});
+
+describe("/guide/ and /guide/index.html", () => {
+  const twin = (name, text) =>
+    page(`/guide/${name}`, { depth: name.length, markdown: `${text} <${SITE}/guide/${name}#a>` });
+  const [short, long] = ["", "index.html"].map((name) => (text) => twin(name, text));
+  const both = (text) => [long(text), short(text)];
+
+  test.each([
+    ["give one file", [], { "/guide/": "A" }],
+    ["change together", [both("B")], { "/guide/": "B" }],
+    ["part when the first changes", [[short("B")]], { "/guide/": "B", "/guide/index.html": "A" }],
+    ["part when the second changes", [[long("B")]], { "/guide/": "A", "/guide/index.html": "B" }],
+    ["meet again", [[short("B")], [long("B")]], { "/guide/": "B" }],
+    ["keep the file when the second goes", [[gone("/guide/index.html")], [short("B")]], { "/guide/": "B" }],
+    ["keep the text when the first goes", [[gone("/guide/")]], { "/guide/index.html": "A" }],
+    ["go together", [[gone("/guide/"), gone("/guide/index.html")]], {}],
+  ])("%s", async (_, runs, texts) => {
+    const folder = scratch("docs/");
+    for (const items of [both("A"), ...runs]) await exported(folder, items);
+    expect(
+      Object.fromEntries(readFolder(folder).map(({ url, markdown }) => [url.replace(SITE, ""), markdown[0]])),
+    ).toEqual(texts);
+  });
+});

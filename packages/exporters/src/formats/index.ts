@@ -1,6 +1,8 @@
 import { exportError } from "../errors.ts";
 import { type CsvOptions, csv } from "./csv.ts";
 import { type JsonOptions, json, jsonLines } from "./json.ts";
+import { llmsTxt } from "./llms-txt.ts";
+import { markdown } from "./markdown.ts";
 import { parquet } from "./parquet.ts";
 import type { Format } from "./source.ts";
 import { sqlite } from "./sqlite.ts";
@@ -18,6 +20,13 @@ const FORMATS = new Map<string, (options: ExportOptions) => Format>([
   ["xml", xml],
   ["sqlite", sqlite],
   ["parquet", parquet],
+  ["md", markdown],
+]);
+
+/** The formats that a whole name stands for, since `.txt` by itself says too little. */
+export const NAMED = new Map([
+  ["llms.txt", llmsTxt],
+  ["llms-full.txt", markdown],
 ]);
 
 export const EXTENSIONS: readonly string[] = [...FORMATS.keys()];
@@ -25,7 +34,7 @@ export const EXTENSIONS: readonly string[] = [...FORMATS.keys()];
 export const extensionOf = (path: string): string => /\.([^./\\]+?)(?:\.gz)?$/.exec(path.toLowerCase())?.[1] ?? "";
 
 export function formatOf(extension: string, path: string, options: ExportOptions): Format {
-  const format = FORMATS.get(extension);
+  const format = FORMATS.get(extension) ?? [...NAMED].find(([name]) => path.toLowerCase().endsWith(name))?.[1];
   if (format) return format(options);
   const known = EXTENSIONS.map((name) => `.${name}`).join(", ");
   throw exportError(
