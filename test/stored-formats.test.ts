@@ -39,7 +39,7 @@ test("an older state folder gets the new stamp when it is written, and not when 
   await expect(other).rejects.toThrow(/different start URLs/);
   const before = format();
   await crawlFixture(folder, TUESDAY);
-  expect([before, format()]).toEqual([1, 2]);
+  expect([before, format()]).toEqual([1, 3]);
 });
 
 describeWith("redis-server")("with Redis", () => {

@@ -6,7 +6,7 @@ import { join } from "node:path";
  * Raise it, and migrate, whenever what is stored changes shape: here, in core's tables, or in a plugin's keys.
  *
  * - 2 has a cookie jar for each domain, and queues resources. Older jars are split as they are read.
- * - 3 can undo a run, and remembers each page's items. An older page is fetched in full once, to learn them.
+ * - 3 can undo a run, and remembers each page's items. An older page is fetched in full once, if they are needed.
  */
 const FORMAT = 3;
 const OLDER: readonly unknown[] = [1, 2];

@@ -100,6 +100,7 @@ export class Committer<Item> {
       if (!frontier.sharedId) writes.push({ shelf: "crawl", key: POSITIONS, value: JSON.stringify(positions) });
     }
     await frontier.commit({ finished, writes, counts });
+    ledger.committed();
     if (frontier.sharedId) counters.restore(await frontier.totals());
   }
 }

@@ -55,6 +55,11 @@ export class Ledger {
     return [...this.#committing.values()];
   }
 
+  /** The writes that `take` gave are in the frontier now, and are read from there, in its order. */
+  committed(): void {
+    this.#committing = new Map();
+  }
+
   #put(write: Write): void {
     this.#pending.set(write.shelf + write.key, write);
   }

@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { type Plugin, provided } from "@crawl/core";
+import { type Extension, type Plugin, provided } from "@crawl/core";
 import type { CheckOptions, IncrementalOptions } from "@crawl/store";
 import { optionError } from "../options/option-error.ts";
 import type { SpiderOptions } from "../options/options.ts";
@@ -62,8 +62,17 @@ export async function statePlugins<Item>(options: SpiderOptions<Item>): Promise<
     // A nightly run that meets its limit is over: the next must look at the site anew.
     store(stateDir, { ...held, resumeAfterLimit: false }),
     incremental({ ...rest, snapshot: snapshot ?? rest.snapshot, recipe, checks: verdict }),
+    ...(options.cacheDir === undefined ? [] : [cacheWarning]),
   ];
 }
+
+const cacheWarning: Extension = {
+  name: "cache-warning",
+  beforeCrawl: ({ logger }) =>
+    logger.warn(
+      "--cache replays earlier responses, so --incremental sees no change in a cached page. Leave it out for real runs.",
+    ),
+};
 
 const textOf = (parts: unknown[]): string =>
   JSON.stringify(parts, (_, value: unknown) =>
@@ -89,5 +98,7 @@ function recipeOf<Item>({
   const parts: unknown[] = [handlers, rules, allow, deny, allowDomains, obeyRobots, render];
   if (typeof files === "object" && files.match) parts.push({ files: files.match });
   const transforms = plugins.flat().flatMap(({ transform }) => transform ?? []);
-  return textOf([...parts, guards, canonicalOnly, skipNoindex, Boolean(writeSitemap), transforms]);
+  // Only when set, so that a spider without them keeps the recipe that it is remembered by.
+  const choices = [guards, canonicalOnly, skipNoindex, Boolean(writeSitemap), ...transforms];
+  return textOf(choices.some(Boolean) ? [...parts, choices] : parts);
 }

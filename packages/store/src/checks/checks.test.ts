@@ -80,7 +80,7 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
   });
 
   test.each([
-    ["a sale", (shop) => void shop.products.forEach((each) => Object.assign(each, { price: "EUR 5" }))],
+    ["a sale", (shop) => void shop.products.map((each) => Object.assign(each, { price: "EUR 5" }))],
     ["a limit", () => ({ maxPages: 2 })],
     ["a narrower scope", () => ({ deny: /\/\d/ })],
     ["other fields", () => ({ handlers: { parse: ({ url }) => ({ url, sku: "1" }) } })],

@@ -23,6 +23,8 @@ export interface Settings {
   key: readonly string[];
   /** Every field that is left out of comparisons. */
   ignored: readonly string[];
+  /** Whether a page that an older format remembers, without its items, must be fetched to learn them. */
+  needsItems: boolean;
   maxAgeMs: number;
   /** A digest. */
   recipe: string;
@@ -41,5 +43,7 @@ export function settingsOf(options: IncrementalOptions): Settings {
   const { maxAgeMs = 7 * 86_400_000, recipe = "", ignoreKeys = ["depth", "referrer", "lastmod"], checks } = options;
   if (checks) checkOptions(checks);
   const ignored = [...ignoreKeys, ...namesIn("ignoreFields", options.ignoreFields)];
-  return { key: namesIn("key", options.key), ignored, maxAgeMs, recipe: digest(recipe), checks };
+  const key = namesIn("key", options.key);
+  const needsItems = (key[0] ?? options.snapshot ?? checks?.minItems ?? checks?.require) !== undefined;
+  return { key, ignored, needsItems, maxAgeMs, recipe: digest(recipe), checks };
 }

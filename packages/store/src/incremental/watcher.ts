@@ -25,7 +25,7 @@ export async function fetchIfChanged(run: Run, request: Request, next: Next): Pr
 }
 
 async function ask(run: Run, request: Request, next: Next): Promise<Fetched> {
-  const { memories, meetings, round, recipe, maxAgeMs } = run;
+  const { memories, meetings, round, recipe, maxAgeMs, needsItems } = run;
   if (request.outdated) return next(request);
   const earlier = await round.replay(request);
   if (earlier && "status" in earlier) return earlier;
@@ -35,7 +35,7 @@ async function ask(run: Run, request: Request, next: Next): Promise<Fetched> {
     return { skip: POSTPONED };
   }
   const memory = await memories.recall(request);
-  const isWhole = memory?.recipe === recipe && memory.id !== undefined && memory.given === undefined;
+  const isWhole = memory?.recipe === recipe && (memory.id !== undefined || !needsItems) && memory.given === undefined;
   if (!isWhole || memories.isLost(memory)) return next(request);
   const mayTrust = (request.method ?? "GET") === "GET" && Date.now() - (memory.doubtedAt ?? -Infinity) >= maxAgeMs;
   if (mayTrust && isVouchedFor(request, memory, maxAgeMs)) return passBy(run, request, memory, UNCHANGED);

@@ -25,7 +25,7 @@ test("a change has the old values, a gone item its last, and the stats count bot
     { url: `${ORIGIN}/`, ...tea(50), change: "new" },
   ]);
   expect([stats.changes, stats.fill.name, stats.fill.stock]).toEqual([{ new: 1, changed: 1, gone: 1 }, 1, 0.0833]);
-  expect(logger.infos).toContain("Changes: 1 new, 1 changed, 1 gone");
+  expect(logger.notes).toContain("Changes: 1 new, 1 changed, 1 gone");
 });
 
 test.each([503, 403])("a row is not gone while a page that it may be on answers %d", async (status) => {

@@ -92,8 +92,6 @@ export async function settleRows(run: Run, coverage: Coverage, feed: Feed | unde
     feed?.stage(changes.splice(0));
     return context.commit();
   };
-  // The writes of the latest commit are listed after all others, so this one makes the touches come in order.
-  await context.commit();
   await context.commit();
   let rows = 0;
   for await (const touched of touchedRows(context)) {
