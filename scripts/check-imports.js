@@ -12,12 +12,14 @@ const OPTIONAL = ["@crawl/redis", "@crawl/browser", "@crawl/archive", "@crawl/mc
 const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
 
 /** The rule that forbids package `id` this import of a sibling, if one does. */
-function brokenRule(id, sibling, how) {
+function brokenRule(id, sibling, how, { devDependencies = {} }) {
   if (ASSEMBLERS.includes(id)) {
     return OPTIONAL.includes(sibling) && how === "at once" ? "it is optional, so load it on demand" : undefined;
   }
   if (sibling === "@crawl/core") return how === "types" ? undefined : "plugins may only `import type` from core";
   if (sibling === "@crawl/html") return undefined;
+  // The types of what a sibling declares on the bus. It is needed only to build.
+  if (how === "types" && devDependencies[sibling]) return undefined;
   return `only ${ASSEMBLERS.join(", ")} import other packages; plugins meet on the bus`;
 }
 
@@ -43,9 +45,10 @@ function* packageProblems({ id, folder, manifest }) {
       }
       const name = packageOf(specifier);
       unused.delete(name);
-      const rule = name.startsWith("@crawl/") && brokenRule(id, name, how);
+      const rule = name.startsWith("@crawl/") && brokenRule(id, name, how, manifest);
       if (rule) yield `${what}: ${rule}.`;
-      else if (!declared[name]) yield `${what}: add ${name} to the dependencies of ${manifest.name}.`;
+      else if (!declared[name] && !(how === "types" && name.startsWith("@crawl/") && manifest.devDependencies?.[name]))
+        yield `${what}: add ${name} to the dependencies of ${manifest.name}.`;
     }
   }
   for (const cycle of cyclesOf(graph))
