@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" };
 import { archiveFlags, replayFlags } from "./flags/archive.ts";
 import { auditFlags, auditHelp } from "./flags/audit.ts";
 import { fileFlags } from "./flags/files.ts";
+import { getOutputFlags } from "./flags/get.ts";
 import {
   limitFlags,
   outputFlags,
@@ -91,9 +92,9 @@ export function createProgram(): Command {
     async () => (await import("./commands/links.ts")).links,
   );
   add(
-    "get <url-or-file>",
-    "print one page's items, to try out --field and --each",
-    [saved, itemFlags, archiveFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
+    "get <url-or-file...>",
+    "print the items or the text of a few pages or documents",
+    [saved, itemFlags, getOutputFlags, archiveFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
     async () => (await import("./commands/get.ts")).get,
   );
   add(

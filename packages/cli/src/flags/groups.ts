@@ -145,7 +145,7 @@ export const outputFlags = (command: Command): Command =>
     .optionsGroup("Output:")
     .option(
       "-o, --output <file>",
-      ".jsonl, .json, .csv, .tsv, .xml (each also .gz), .sqlite, .parquet, or DIR/ for a Markdown file a page; {time} in a name gives each run its own; repeatable (default: JSON Lines on stdout)",
+      ".jsonl, .json, .csv, .tsv, .xml (each also .gz), .sqlite, .parquet, .md, llms.txt, or DIR/ for a Markdown file a page; {time} in a name gives each run its own; repeatable (default: JSON Lines on stdout)",
       many(text),
     )
     .option("--indent <n>", "spaces for each level of a .json file", atLeast(0))

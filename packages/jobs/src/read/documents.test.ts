@@ -101,7 +101,20 @@ describe("chunks", () => {
     ]);
   });
 
+  test("are the items that an incremental crawl tracks", async () => {
+    const site = await serve({ "/": manual("The first of two paragraphs.<p>The second of the two paragraphs.") });
+    const options = { chunks: 50, links: false, incremental: true, stateDir: scratch("state") };
+    const { items: before } = await crawl(site, options);
+    site.routes["/"] = manual("Hard.");
+    const { items } = await crawl(site, options);
+    const changes = Object.fromEntries(items.map(({ id, change }) => [change, id]));
+    const idOf = (words) => before.find(({ markdown }) => markdown.includes(words)).id;
+    expect([items.length, changes]).toEqual([2, { changed: idOf("first"), gone: idOf("second") }]);
+  });
+
   test.each([
+    [{ incremental: true, output: "site.md" }, /Write --snapshot site.md/],
+    [{ chunks: 500, incremental: true, output: "docs/" }, /docs\/ holds whole pages/],
     [{ chunks: 5 }, /--chunks.*20 or more/],
     [{ chunks: 500, each: "li" }, /--chunks .* cannot be used with --each/],
     [{ chunks: 500, fields: { id: "h1" } }, /already has "id"/],

@@ -11,6 +11,7 @@ import { nightOptions } from "./nights.ts";
 import type { SiteOptions } from "./options.ts";
 import { pageItems } from "./page-items.ts";
 import { sourcesOf } from "./sources.ts";
+import { needsMarkdown, withTextOutputs } from "./text-outputs.ts";
 
 /** Nothing but markup is read, so a large file of another type need not be downloaded. */
 const markupOnly = (startMayBeSitemap: boolean): Extension => ({
@@ -18,8 +19,6 @@ const markupOnly = (startMayBeSitemap: boolean): Extension => ({
   pagesOnly: true,
   fetch: (request, next) => next(request.seed && startMayBeSitemap ? request : { markupOnly: true, ...request }),
 });
-
-const isFolder = (output: unknown): boolean => typeof output === "string" && /^(?!\w\w+:\/\/).*[/\\]$/s.test(output);
 
 /** `names` are those of the fields that end in `::file`. */
 function checkFiles({ files, plugins = [], handlers }: AnySpiderOptions, [name]: readonly string[]): void {
@@ -35,7 +34,7 @@ function checkFiles({ files, plugins = [], handlers }: AnySpiderOptions, [name]:
 
 /** Turns a site's options into a spider's. */
 export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
-  const markdown = options.markdown ?? ([options.output].flat().some(isFolder) || undefined);
+  const markdown = options.markdown ?? (needsMarkdown(options) || undefined);
   const { spec, rest } = splitItemOptions({ ...options, markdown });
   const { urls, baseUrl: _, urlsFile, from = "both", since, keep, threads, repair, ...own } = rest;
   const { plugins = [], rules = [], logger } = own;
@@ -54,7 +53,7 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
     maxFailureRate: 0.5,
     ...own,
     ...sources,
-    ...nightOptions(own, spec),
+    ...nightOptions(withTextOutputs(own, spec), spec),
     rules: [...rules, { handler: "parse", follow: from !== "sitemap" }],
     handlers: { parse, ...own.handlers },
     plugins: [
