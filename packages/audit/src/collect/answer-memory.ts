@@ -29,8 +29,8 @@ export class AnswerMemory {
     const memory = new AnswerMemory(context, records, urls);
     const stale: string[] = [];
     for await (const [key, answer] of context.lasting.entries<Answer>(PREFIX)) {
-      const age = Date.now() - answer.at;
-      if (age >= 0 && age < maxAgeMs) memory.#answers.set(key.slice(PREFIX.length), answer);
+      // The folder may come from a machine whose clock is ahead.
+      if (Math.abs(Date.now() - answer.at) < maxAgeMs) memory.#answers.set(key.slice(PREFIX.length), answer);
       else stale.push(key);
     }
     for (const key of stale) context.lasting.delete(key);

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { EarlierPage } from "@crawl/audit";
 import { parseSitemap } from "@crawl/sitemap";
@@ -6,6 +6,7 @@ import { parseAddress } from "../address.ts";
 import { messageOf, optionError } from "../errors.ts";
 import { readText } from "../input/input-file.ts";
 import { addressedRows } from "../input/url-list.ts";
+import { isWarc, warcPages } from "./before-warc.ts";
 
 type Warn = (message: string) => void;
 
@@ -51,12 +52,18 @@ function tablePages(path: string, text: string, warn: Warn): EarlierPage[] {
   });
 }
 
+async function pagesIn(path: string, warn: Warn): Promise<EarlierPage[]> {
+  // A pipe can be read only once.
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() && (await isWarc(path))) return warcPages(path, warn);
+  const text = await readText(path);
+  return /^\s*</.test(text) ? sitemapPages(path, text, warn) : tablePages(path, text, warn);
+}
+
 /** Reads the site's earlier addresses, by the file's content: a table of pages, a sitemap, a WARC or a list of URLs. */
 export async function readBefore(path: string, warn: Warn): Promise<EarlierPage[]> {
   try {
     if (/^https?:\/\//i.test(path)) throw new Error("the old host is never asked. Save the file, and give its path");
-    const text = await readText(path);
-    const pages = /^\s*</.test(text) ? await sitemapPages(path, text, warn) : tablePages(path, text, warn);
+    const pages = await pagesIn(path, warn);
     if (pages.length === 0)
       throw new Error("it has no web address. Give whole addresses, such as https://example.com/a");
     return pages;

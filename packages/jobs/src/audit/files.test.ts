@@ -57,6 +57,29 @@ test("an earlier table's statuses and flags are read as spreadsheets save them",
   ]);
 });
 
+test("a WARC tells what each address answered", async () => {
+  const record = (path, head, body = "") => {
+    const http = `HTTP/1.1 ${head}\r\nContent-Type: text/html\r\n\r\n${body}`;
+    const fields = `WARC-Type: response\r\nWARC-Target-URI: <https://old.test${path}>\r\nContent-Type: application/http;msgtype=response`;
+    return gzipSync(`WARC/1.0\r\n${fields}\r\nContent-Length: ${http.length}\r\n\r\n${http}\r\n\r\n`);
+  };
+  const records = [
+    record("/robots.txt", "200 OK"),
+    record("/a", "200 OK", sound("A", "", '<link rel="canonical" href="a">')),
+    record("/copy", "200 OK", sound("A", "", '<link rel="canonical" href="a">')),
+    record("/hidden", "200 OK", '<META NAME="ROBOTS" CONTENT="NOINDEX,follow">'),
+    record("/old", "301 Moved\r\nLocation: /a"),
+    record("/gone", "404 Not Found"),
+  ];
+  expect(await readBefore(fileOf(Buffer.concat(records)), refuse)).toMatchObject([
+    { url: "https://old.test/a", title: "A", indexable: true },
+    { indexable: false },
+    { indexable: false },
+    { status: 301, redirect: "https://old.test/a" },
+    { status: 404 },
+  ]);
+});
+
 test("a sitemap index is read from the files beside it", async () => {
   const index = "<sitemapindex><sitemap><loc>https://old.test/maps/1.xml</loc></sitemap></sitemapindex>";
   const path = fileOf(index, "index.xml");

@@ -13,7 +13,7 @@ const SEARCHED = 300;
 function pathButton(path: string, target: string): Markup {
   const characters = [...path.slice(0, SEARCHED)];
   const [head, tail] = [characters.slice(0, -TAIL).join(""), characters.slice(-TAIL).join("")];
-  return html`<button class="plain path" title="${head}${tail}" data-go="${target}"><span>${head}</span><span>${tail}</span></button>`;
+  return html`<button class="plain path" title="${head}${tail}" data-go="${target}"><span>${head}</span><span><bdi dir="ltr">${tail}</bdi></span></button>`;
 }
 
 function card({ strings }: Listing, { name, tone, fresh, why, how, worst }: Tally): Markup {

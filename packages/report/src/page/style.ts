@@ -40,7 +40,7 @@ aside { margin: 1rem 0; } aside p { margin: 0; }
 .ranked li { display: flex; justify-content: space-between; align-items: center; gap: .75rem; border-top: 1px solid var(--line); white-space: nowrap; }
 .path { display: flex; min-width: 0; overflow: hidden; white-space: pre; }
 .path span { overflow: hidden; text-overflow: ellipsis; }
-.path span + span { flex: none; max-width: 100%; }
+.path span + span { flex: none; max-width: 100%; direction: rtl; }
 .panes { display: grid; grid-template-columns: 16rem minmax(0, 1fr); gap: 1.5rem; align-items: start; }
 .long { min-height: 100vh; }
 #groups { position: sticky; top: .5rem; max-height: 96vh; overflow-y: auto; padding: 4px; }
