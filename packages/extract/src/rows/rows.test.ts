@@ -148,6 +148,12 @@ describe("cards", () => {
   });
 });
 
+test("a list of documents is rows, though each is only a link", () => {
+  const links = many(6, (i) => `<li><a href="/${i}.pdf">Minutes of the growers' meeting, session ${i}</a>`);
+  const rows = rowsOf(`<h1>Minutes</h1><p>${"The growers meet each month. ".repeat(6)}<ul>${links}</ul>`);
+  expect(rows.map(({ link }) => link.slice(-5))).toEqual(range(6).map((i) => `${i}.pdf`));
+});
+
 test("a page needs no <body>", () => {
   const body = `<title>Teas</title><main><table><tr><th>Tea<th>Kilos${many(3, (i) => `<tr><td>Tea ${i}<td>${i}`)}`;
   expect(extractRows({ body })).toHaveLength(3);

@@ -94,8 +94,10 @@ export class Judge {
       sumOf(records, (box) => box.size),
     );
     const [links, images] = [sumOf(records, (box) => box.links), sumOf(records, (box) => box.images)];
-    const isMenu =
-      width < 5 && images < count / 2 && sumOf(records, (box) => box.linkSize) > size * 0.7 && size < links * 25;
+    const linkSize = sumOf(records, (box) => box.linkSize);
+    const isMenu = width < 5 && images < count / 2 && linkSize > size * 0.7 && size < links * 25;
+    // A link as long as a headline is a record even if nothing stands beside it, as in a list of documents.
+    const headlines = linkSize > size * 0.7 && linkSize > links * 35 ? 1 : 0;
     const sampled = records.slice(0, 20);
     const linked = sampled.filter((record) => this.#hasOwnLink(record)).length / sampled.length;
     const weight = this.#weightOf(records);
@@ -103,7 +105,7 @@ export class Judge {
     const likeness =
       (regularSize / size) * (linked + (1 - linked) * (size / count > 400 ? 0.35 : 0.7)) * (isMenu ? 0.2 : 1);
     // The less the records look like records, the more of the page they must be.
-    const evidence = (Math.min(width, 6) - 1.1) * Math.min(count - 1, 20) ** 0.6 * likeness ** 2;
+    const evidence = (Math.min(width + headlines, 6) - 1.1) * Math.min(count - 1, 20) ** 0.6 * likeness ** 2;
     const isMain = weight > 0.5 && evidence * this.#shareOf(records, size) ** 1.5 >= 0.8;
     return { score: scoreOf(count, regularSize, width) * likeness * weight, isMain };
   }

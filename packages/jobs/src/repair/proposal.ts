@@ -5,7 +5,7 @@ import { type Repair, selectorIn, selectorsIn } from "./repairs.ts";
 
 /** What was learned from a held run. */
 export interface Proposal {
-  /** A sentence for each selector that has stopped working. */
+  /** Sentences about the selectors that have stopped working. */
   findings: string[];
   /** There are none unless every such selector has a replacement that fits. */
   repairs: Repair[];
@@ -17,9 +17,8 @@ const LEAST_ITEMS = 3;
 
 const fits = ({ matched, total }: LearnedSelector): boolean => total >= LEAST_ITEMS && matched / total >= LEAST_SHARE;
 
-function findingOf(field: string | undefined, learned: LearnedSelector | undefined): string {
+function findingOf(field: string | undefined, learned: LearnedSelector): string {
   const name = field ?? "--each";
-  if (!learned) return `${name}: no selector gives the last ${field === undefined ? "items" : "values"}.`;
   const { selector, matched, total } = learned;
   const fit =
     field === undefined
@@ -44,8 +43,12 @@ export async function propose(
     const replaces = selectorIn(written, field);
     return found && fits(found) && replaces !== undefined ? [{ field, replaces, ...found }] : [];
   });
+  const lost = broken.flatMap(([field, found]) => (found ? [] : [field ?? "--each"]));
   return {
-    findings: broken.map(([field, found]) => findingOf(field, found)),
+    findings: [
+      ...broken.flatMap(([field, found]) => (found ? findingOf(field, found) : [])),
+      ...(lost.length > 0 ? [`No selector gives the last values of ${lost.join(", ")}.`] : []),
+    ],
     repairs: repairs.length === broken.length ? repairs : [],
   };
 }
