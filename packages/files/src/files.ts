@@ -67,7 +67,11 @@ function downloading<Item>(context: Context, folder: Folder, settings: Settings,
 }
 
 /** The folder is one of the run's outputs. If the run is judged and then not published, its downloads are taken back. */
-function publishing<Item>(folder: Folder, settings: Settings, tracker?: Tracker): Hooks<Item> {
+export function publishing<Item>(
+  folder: Folder,
+  settings: Pick<Settings, "mayHaveState">,
+  tracker?: Tracker,
+): Hooks<Item> {
   const { undo } = folder;
   let [wasJudged, wasKept, isRefused, mayBeAccepted] = [false, false, false, false];
   async function keep(): Promise<void> {

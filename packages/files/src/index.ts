@@ -2,6 +2,7 @@ export { type DownloadOptions, download, fileFields } from "./download.ts";
 export { files } from "./files.ts";
 export type { ManifestEntry } from "./folder/manifest.ts";
 export type { FilesOptions } from "./options.ts";
+export { screenshots } from "./screenshots.ts";
 
 declare module "@crawl/core" {
   interface Provides {

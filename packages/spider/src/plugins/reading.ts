@@ -24,12 +24,16 @@ export function reading({ parser, charset }: ReadingOptions): Extension[] {
     pagesOnly: true,
     async fetch(request, next) {
       const fetched = await next(request);
-      return "status" in fetched ? Object.assign(fetched, marks(request)) : fetched;
+      return "status" in fetched
+        ? Object.assign(fetched, marks(request), "charset" in fetched && { charset: fetched.charset })
+        : fetched;
     },
   });
   return [
     // The charset is that of what the server sends. A browser decodes by it, and gives the page back as UTF-8.
     marking("reading", "guard", ({ render }) => (render ? { parser } : { parser, charset })),
+    // Automatic rendering takes a document from here, where it may have come out of the cache.
+    marking("cached-charset", "prepare", ({ render }) => (render ? {} : { charset })),
     marking("charset", "transport", () => ({ charset })),
   ];
 }
