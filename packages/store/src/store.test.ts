@@ -79,3 +79,9 @@ test("a spider's items cover earlier runs, and can write themselves", async () =
   await items.toJsonl(out);
   expect([new Set(pathsOf(items)).size, readLines(out), starts]).toEqual([10, items, [false, true]]);
 });
+
+test("of two crawls that create one state folder at once, the second is told that it is in use", async () => {
+  const [{ origin }, dir] = [await serve({ "/": "" }), scratch("state")];
+  const runs = await Promise.allSettled([1, 2].map(() => crawlWith(origin, { plugins: store(dir) })));
+  expect(runs.map(({ reason }) => reason?.code).sort()).toEqual(["CRAWL_STATE_IN_USE", undefined]);
+});

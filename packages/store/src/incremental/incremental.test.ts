@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LinkExtractor } from "@crawl/spider";
 import { crawl } from "../../../../test/command.ts";
 import { describeWith } from "../../../../test/programs.ts";
-import { html, readLines, scratch, serve, sitemapOf, times } from "../../../../test/support.ts";
+import { html, readLines, recordingLogger, scratch, serve, sitemapOf, times } from "../../../../test/support.ts";
 import { watchedSite } from "../../../../test/watched-site.ts";
 
 const dated = (days) =>
@@ -197,4 +197,33 @@ test("killed and resumed, a run reports each change once; the next, with none, e
     { code: 0, stderr: expect.stringMatching(/Nothing has changed/) },
     [],
   ]);
+});
+
+test("a run that reaches no page reports nothing gone, though it completes by the user's own filter", async () => {
+  const routes = { "/robots.txt": "", "/sitemap.xml": sitemapOf("/a"), "/a": html("A"), "/b": html("B") };
+  const { site, run, again } = await watchedSite(routes, { startUrls: [], discoverSitemaps: false });
+  const options = { sitemapUrls: [`${site.origin}/sitemap.xml`], deny: /\/b$/ };
+  await run({}, options);
+  expect([
+    await again({ "/sitemap.xml": sitemapOf("/b") }, options),
+    await again({ "/sitemap.xml": sitemapOf("/a") }, options),
+  ]).toEqual([{}, {}]);
+});
+
+test("a cache, which hides changes, is warned of", async () => {
+  const logger = recordingLogger();
+  await (await watchedSite({ "/": "" })).run({}, { cacheDir: scratch(), logger });
+  expect(logger.warnings).toEqual([expect.stringContaining("--cache replays")]);
+});
+
+test("a page that is blank for two nights is asked for in full until it is back", async () => {
+  const { again } = await watched({
+    "/sitemap.xml": dated({ "/": 1, "/a": 1 }),
+    "/": html("Home"),
+    "/a": html("A", "/b"),
+    "/b": html("B"),
+  });
+  await again({ "/sitemap.xml": dated({ "/": 1, "/a": 2 }), "/a": "" });
+  await again();
+  expect(await again({ "/a": html("A", "/b") })).toEqual({ "/a": "changed", "/b": "new" });
 });

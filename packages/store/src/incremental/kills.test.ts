@@ -37,6 +37,36 @@ test.each(["midway", "after the rename", "after the last commit", "after the sta
   },
 );
 
+const KEYED = `import { defineSpider } from "@crawl/spider";
+const [url, folder] = process.argv.slice(1);
+const reach = (step) => void (step === process.env.DIE_AT && process.kill(process.pid, "SIGKILL"));
+let changes = 0;
+const killer = {
+  name: "killer",
+  exporter: { write() {}, publish() {}, close: () => reach("after the state is cleared") },
+  afterCrawl: () => reach("after the rename"),
+  on: { change: () => ++changes === 2500 && reach("while the rows are settled") },
+};
+await defineSpider({
+  startUrls: [url], handlers: { parse: (page) => page.json() }, obeyRobots: false, collect: false, checks: true,
+  stateDir: folder + "/state", incremental: { key: "id" }, output: folder + "/feed.jsonl", plugins: [killer],
+}).start();`;
+
+test("a keyed night that is killed at each of its last steps gives every change once, in the same file", async () => {
+  const rows = (price) => JSON.stringify(times(4500, (id) => ({ id, price })));
+  const [site, folder] = [await serve({ "/": rows(1) }), scratch()];
+  const run = (DIE_AT) =>
+    node(["--input-type=module", "-e", KEYED, site.origin, folder], { cwd: process.cwd(), env: { DIE_AT } });
+  await run("");
+  site.routes["/"] = rows(2);
+  const codes = [];
+  for (const step of ["while the rows are settled", "after the rename", "after the state is cleared", ""])
+    codes.push((await run(step)).code);
+  const feed = readLines(join(folder, "feed.jsonl"));
+  expect([codes, feed.length, new Set(feed.map(({ id }) => id)).size]).toEqual([[null, null, null, 0], 4500, 4500]);
+  expect(feed.filter(({ before }) => before?.price !== 1)).toEqual([]);
+}, 120_000);
+
 test("a run that cannot write its stats keeps its changes for the next", async () => {
   const [out, stats] = [scratch("changes.jsonl"), scratch("folder/stats.json")];
   function block() {

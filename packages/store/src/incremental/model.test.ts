@@ -77,7 +77,7 @@ test.each(["keyed", "by page"])(
         if (down.length === 0 && run.completed && !limit.maxItems) expect(snapshot).toEqual(sorted(shop.products));
       }
     });
-    await fc.assert(property, { seed: 24, numRuns: Number(process.env.MODEL_RUNS ?? 12), endOnFailure: true });
+    await fc.assert(property, { seed: 24, numRuns: 12, endOnFailure: true });
   },
   600_000,
 );
