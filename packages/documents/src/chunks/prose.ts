@@ -2,7 +2,7 @@ import type { Parts } from "./parts.ts";
 
 /** A code span, a link, an image or emphasis. Its marks would show as text if it were cut. */
 const SPAN =
-  /\\.|(`{1,9})[^`].{0,500}?\1|!?\[(?:\\.|[^\][\\]|\[[^\][]{0,500}\]){0,500}\]\(\S{0,2000}\)|(\*{1,3}|~~)[^\s*~].{0,500}?\2/gs;
+  /\\.|(`{1,9})[^`].{0,500}?\1|!?\[(?:\\.|[^\][\\]|\[[^\][]{0,500}\]){0,500}\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}\)|(\*{1,3}|~~)[^\s*~].{0,500}?\2/gs;
 /** At the start of a part, this would open a heading, a list, a quote, a table or a code block. */
 const BLOCK_MARK = /(?:#{1,6}|[-+*]|\d{1,9}[.)])(?:\s|$)|[>|]|```|~~~|[-=]{3}/y;
 
