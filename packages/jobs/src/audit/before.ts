@@ -32,18 +32,30 @@ async function sitemapPages(path: string, text: string, warn: Warn, read = new S
   return pages;
 }
 
+/** A status as "404", "HTTP 404 Not Found" or a spreadsheet's "4.04E+02"; `null` for no answer, `undefined` for other text. */
+function statusOf(written: string): number | null | undefined {
+  const text = written.normalize("NFKC");
+  const code = Number(/^(?:HTTP )?(\d{3})(?: |$|,0+$)/i.exec(text)?.[1] ?? text);
+  return code === 0 ? null : Number.isInteger(code) && code >= 100 ? code : undefined;
+}
+
 /** The columns of `--pages`, and their names in other crawlers' exports. */
 function tablePages(path: string, text: string, warn: Warn): EarlierPage[] {
-  return Array.from(addressedRows(text, path, warn), ({ url, line, cell }) => {
-    const [status, indexable] = [cell("statuscode", "httpstatus", "status"), cell("indexable", "indexability")];
+  const rows = [...addressedRows(text, path, warn)];
+  const statuses = rows.map(({ cell }) => cell("statuscode", "httpstatus", "status") ?? "");
+  // A column of other statuses, such as "Published", says nothing about the answers.
+  const hasStatuses = statuses.some(statusOf);
+  return rows.map(({ url, line, cell }, index) => {
+    const indexable = cell("indexable", "indexability");
     if (indexable && !YES.test(indexable) && !NO.test(indexable))
       throw new Error(`line ${line} has "${indexable}" for indexable. Write true or false`);
-    // A status that is not HTTP's, such as "Published", says nothing about the answer.
-    const code = status === "" || status === "0" ? null : Number(/^[1-5]\d\d\b/.exec(status ?? "")?.[0] ?? 200);
+    const status = hasStatuses ? statusOf(statuses[index] as string) : 200;
+    if (status === undefined)
+      warn(`Line ${line} of ${path} has "${statuses[index]}" for a status, so ${url} is taken to have answered.`);
     const type = cell("contenttype", "type");
     return {
       url,
-      status: code,
+      status,
       type: type?.includes("/") ? type.toLowerCase() : null,
       redirect: parseAddress(cell("redirect", "redirecturl") ?? ""),
       title: cell("title", "title1", "pagetitle"),

@@ -57,6 +57,15 @@ test("an earlier table's statuses and flags are read as spreadsheets save them",
   ]);
 });
 
+test("a status that cannot be read is warned of", async () => {
+  const warnings = [];
+  const pages = await readBefore(fileOf(`url;status\n${A};4.04E+02\n${B};#N/A\n`), (line) => warnings.push(line));
+  expect([pages.map(({ status }) => status), warnings]).toEqual([
+    [404, undefined],
+    [expect.stringMatching(/Line 3 .*#N\/A/)],
+  ]);
+});
+
 test("a WARC tells what each address answered", async () => {
   const record = (path, head, body = "") => {
     const http = `HTTP/1.1 ${head}\r\nContent-Type: text/html\r\n\r\n${body}`;
