@@ -24,7 +24,7 @@ function brokenRule(id, sibling, how, { devDependencies = {} }) {
 }
 
 function* packageProblems({ id, folder, manifest }) {
-  const declared = { ...manifest.dependencies, ...manifest.peerDependencies };
+  const declared = { ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies };
   const unused = new Set(Object.keys(manifest.dependencies ?? {}));
   const files = readdirSync(join(folder, "src"), { recursive: true }).filter((file) => /(?<!\.test)\.ts$/.test(file));
   // An entry with conditions leads only to the package's own code.
@@ -53,28 +53,36 @@ function* packageProblems({ id, folder, manifest }) {
   }
   for (const cycle of cyclesOf(graph))
     yield `These import each other in a circle: ${cycle.map((path) => relative(root, path)).join(" → ")}.`;
-  // `crawl run` offers this one to spiders by a computed name.
-  if (id === "cli") unused.delete("@crawl/store");
+  // `crawl run` lends its packages to the user's files, so it may depend on siblings that it never imports itself.
+  if (id === "cli") for (const name of unused) if (name.startsWith("@crawl/")) unused.delete(name);
+  if (manifest.dependencies?.["@crawl/core"])
+    yield `${manifest.name} depends on @crawl/core: make that a peer, so that a project has only one copy.`;
+  if (!manifest.scripts.prepack) yield `${manifest.name} has no "prepack" script to build it: copy a sibling's.`;
   for (const name of unused) yield `${manifest.name} never imports ${name}: remove it from its dependencies.`;
 }
 
 // An install from a git URL gets the root's dependencies only, and without one of them it succeeds and then crashes.
-function* rootProblems() {
-  const { dependencies } = readManifest(root);
+function* rootProblems(field) {
+  const listed = readManifest(root)[field] ?? {};
   const needs = packages.flatMap(({ id, manifest }) => [
-    [manifest.name, `file:packages/${id}`, manifest.name],
-    ...Object.entries(manifest.dependencies ?? {})
+    ...(field === "dependencies" ? [[manifest.name, `file:packages/${id}`, manifest.name]] : []),
+    ...Object.entries(manifest[field] ?? {})
       .filter(([name]) => !name.startsWith("@crawl/"))
       .map(([name, range]) => [name, range, manifest.name]),
   ]);
   for (const [name, range, user] of needs) {
-    if (dependencies[name] === range) continue;
-    yield `The root package.json needs "${name}": "${range}" for ${user}, and has ${dependencies[name] ?? "none"}.`;
+    if (listed[name] === range) continue;
+    yield `The root's ${field} need "${name}": "${range}" for ${user}, and have ${listed[name] ?? "none"}.`;
   }
-  for (const name of Object.keys(dependencies)) {
-    if (!needs.some(([needed]) => needed === name)) yield `No package needs ${name}: remove it from the root.`;
+  for (const name of Object.keys(listed)) {
+    if (!needs.some(([needed]) => needed === name))
+      yield `No package needs ${name}: remove it from the root's ${field}.`;
   }
 }
 
-const problems = [...packages.flatMap((each) => [...packageProblems(each)]), ...rootProblems()];
+const problems = [
+  ...packages.flatMap((each) => [...packageProblems(each)]),
+  ...rootProblems("dependencies"),
+  ...rootProblems("optionalDependencies"),
+];
 report(problems, "imports follow the architecture, and match the declared dependencies");

@@ -6,55 +6,52 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { serveDemoSite } from "../examples/site/server.js";
 import { followPage } from "./follow-page.js";
-import { createSandbox, install } from "./sandbox.js";
-import { packages, root, run, tool, withSiblings } from "./workspace.js";
+import { serveRegistry } from "./release/registry.js";
+import { assertCrawls, compile, copySource, createSandbox, install, itemsFrom, localCommand } from "./sandbox.js";
+import { packSideBySide } from "./side-by-side.js";
+import { packages, packFolders, root, run, tool, withSiblings } from "./workspace.js";
 
-const { project, tarball, rootTarball } = await createSandbox();
-const { origin, close } = await serveDemoSite();
+const { home, project, repository, pnpm } = createSandbox();
+const [{ origin, close }, emptyRegistry] = [await serveDemoSite(), await serveRegistry()];
 after(close);
+after(emptyRegistry.close);
+// An install that looks for @crawl/* in a registry must fail, and not find a published version.
+process.env["npm_config_@crawl:registry"] = emptyRegistry.url;
 
 const ids = packages.map(({ id }) => id);
+const tarballs = await packSideBySide(ids, home);
+const tarball = (id) => tarballs[ids.indexOf(id)];
 const entries = packages.flatMap(({ manifest: { name, exports } }) =>
   Object.keys(exports ?? {}).map((subpath) => name + subpath.slice(1)),
 );
-const isSource = (path) => !["node_modules", "dist", ".git", ".turbo"].includes(basename(path));
-const copySource = (from, to) => cpSync(from, to, { recursive: true, filter: isSource });
-const parseLines = (text) => text.match(/.+/g)?.map((line) => JSON.parse(line)) ?? [];
-const localCommand = (folder) => join(folder, "node_modules/.bin/crawl");
 
 async function assertLoads(folder, specifiers) {
   const script = "for (const name of process.argv.slice(1)) { require(name); import(name); }";
   await run(folder, process.execPath, "--input-type=commonjs", "--eval", script, ...specifiers);
 }
 
-/** Type-checks a file as a strict user would, libraries' types included, and compiles it. */
-async function compile(folder, name, from = "scripts/consumers") {
-  cpSync(join(root, from, `${name}.ts`), join(folder, `${name}.ts`));
-  const options = "--strict --module nodenext --target es2023 --lib es2023 --types node".split(" ");
-  await run(folder, tool("tsc"), `${name}.ts`, ...options, "--typeRoots", join(root, "node_modules/@types"));
-}
-
-async function assertCrawls(folder, crawl) {
-  await run(folder, crawl, origin, "--state", "state", "--markdown", "-o", "pages.jsonl");
-  const pages = parseLines(readFileSync(join(folder, "pages.jsonl"), "utf8"));
-  assert.equal(pages.length, 8, "the demo site has 8 pages");
-  assert.match(pages.find(({ url }) => url === `${origin}/blog/brewing`).markdown, /# Brewing times/);
-
-  cpSync(join(root, "scripts/consumers/spider.ts"), join(folder, "spider.ts"));
-  const products = parseLines(await run(folder, "env", `SITE=${origin}`, crawl, "run", "spider.ts"));
-  assert.deepEqual(products.map(({ sku }) => sku).sort(), ["KT-1", "MG-3", "ST-4", "TP-2"]);
-}
-
-for (const [id, ...siblings] of [["sitemap"], ["robots"], ["html"], ["link-extractor", "html"], ["exporters"]]) {
-  test(`@crawl/${id} type-checks and runs with ${siblings.join() || "no sibling"} beside it`, async () => {
+for (const id of ["sitemap", "robots", "html", "link-extractor", "exporters", "extract", "documents"]) {
+  test(`@crawl/${id} type-checks and runs without core`, async () => {
     const folder = project(id);
-    await install(folder, ...[id, ...siblings].map(tarball));
-    assert.deepEqual(readdirSync(join(folder, "node_modules/@crawl")).sort(), [id, ...siblings].sort());
+    await install(folder, ...withSiblings([id]).map(tarball));
+    const siblings = readdirSync(join(folder, "node_modules/@crawl")).filter((name) => name !== id);
+    assert.deepEqual(siblings, id === "sitemap" || id === "robots" || id === "html" ? [] : ["html"]);
     await compile(folder, id);
     await run(folder, process.execPath, `${id}.js`, origin);
     await assertLoads(folder, [`@crawl/${id}`]);
   });
 }
+
+test("@crawl/sitemap has types under `module: commonjs`, and a bundle of its readers has no node:fs", async () => {
+  const folder = project("commonjs");
+  await install(folder, tarball("sitemap"));
+  // Before TypeScript 6, that setting chose the resolution `node10`, which does not read `exports`.
+  const flags = "--module commonjs --moduleResolution node10 --ignoreDeprecations 6.0 --outDir cjs";
+  await compile(folder, "sitemap-readers", { flags });
+  await run(folder, tool("esbuild"), "sitemap-readers.ts", "--bundle", "--platform=node", "--outfile=bundle.cjs");
+  assert.doesNotMatch(readFileSync(join(folder, "bundle.cjs"), "utf8"), /"(node:)?fs(\/promises)?"/);
+  assert.deepEqual(await itemsFrom(folder, process.execPath, "bundle.cjs", origin), [{ parsed: 1, walked: 6 }]);
+});
 
 for (const { id, manifest } of packages) {
   test(`@crawl/${id} loads with the tarballs that "npm run pack" gives for it`, async () => {
@@ -73,7 +70,7 @@ test("the tarballs together crawl, and name an optional package that is missing"
   const folder = project("together");
   const crawl = localCommand(folder);
   await install(folder, ...ids.filter((id) => id !== "redis" && id !== "browser").map(tarball));
-  await assertCrawls(folder, crawl);
+  await assertCrawls(folder, crawl, origin);
   await compile(folder, "spider");
   const redis = ["--redis", origin.replace("http", "redis"), "--job", "demo"];
   await assert.rejects(run(folder, crawl, origin, ...redis), /install.*@crawl\/redis/i);
@@ -84,11 +81,21 @@ test("the tarballs together crawl, and name an optional package that is missing"
   for (const id of ids) assert.ok(existsSync(join(folder, "node_modules/@crawl", id, "LICENSE")), `${id}: no LICENSE`);
 });
 
+test("pnpm installs the tarballs in a project, and the command globally", async () => {
+  const folder = project("with-pnpm");
+  await pnpm(folder, "add", ...tarballs);
+  await assertLoads(folder, entries);
+  await assertCrawls(folder, localCommand(folder), origin);
+  await compile(folder, "plugin");
+  await pnpm(folder, "add", "--global", ...withSiblings(["cli"]).map(tarball));
+  await assertCrawls(project("global-pnpm"), join(home, "pnpm/crawl"), origin);
+});
+
 test("each example compiles alone against the installed packages", async () => {
   const folder = project("examples");
   await install(folder, ...ids.map(tarball));
   const names = readdirSync(join(root, "examples")).filter((name) => name.endsWith(".ts"));
-  for (const name of names) await compile(folder, basename(name, ".ts"), "examples");
+  for (const name of names) await compile(folder, basename(name, ".ts"), { from: "examples" });
 });
 
 test("functions with optional settings work as callbacks of map and forEach", async () => {
@@ -108,32 +115,24 @@ test("a spider that esbuild has bundled runs with no node_modules", async () => 
   for (const [file, ...options] of [["spider.mjs", "--format=esm", `--banner:js=${banner}`], ["spider.cjs"]]) {
     const target = `--outfile=${join(elsewhere, file)}`;
     await run(folder, tool("esbuild"), "bundled.ts", "--bundle", "--platform=node", target, ...options);
-    const items = parseLines(await run(elsewhere, process.execPath, file, origin));
+    const items = await itemsFrom(elsewhere, process.execPath, file, origin);
     assert.deepEqual(items, [{ root: "offers" }, { name: "Copper kettle", markdown: "# Copper kettle" }]);
   }
 });
 
 test("a git URL of the root gives the command and every package, and the walk-through and recipes work", async () => {
-  // A repository of the files as they are now, so that changes are checked before they are committed.
-  const repository = project("repository");
-  copySource(root, repository);
-  await run(repository, "git", "init");
-  await run(repository, "git", "add", ".");
-  const settings = ["user.name=check", "user.email=check@example.com", "commit.gpgsign=false"];
-  await run(repository, "git", ...settings.flatMap((each) => ["-c", each]), "commit", "--message", "Check");
-
   const folder = project("from-git");
-  const places = { "file:///path/to/crawl": pathToFileURL(repository), "127.0.0.1:8080": new URL(origin).host };
+  const places = { "file:///path/to/crawl": pathToFileURL(await repository()), "127.0.0.1:8080": new URL(origin).host };
   for (const page of ["tutorial", "recipes"]) await followPage(join(root, `docs/${page}.md`), folder, places);
   await assertLoads(folder, entries);
-  await assertCrawls(folder, localCommand(folder));
+  await assertCrawls(folder, localCommand(folder), origin);
   await compile(folder, "spider");
 });
 
 test("the root's tarball installs globally, and crawls from a folder with no packages", async () => {
   const prefix = project("prefix");
-  await install(prefix, "--global", "--prefix", prefix, rootTarball);
-  await assertCrawls(project("elsewhere"), join(prefix, "bin/crawl"));
+  await install(prefix, "--global", "--prefix", prefix, ...(await packFolders([root], home)));
+  await assertCrawls(project("elsewhere"), join(prefix, "bin/crawl"), origin);
 });
 
 test("the example exporter builds against the packed core, and conforms", async () => {

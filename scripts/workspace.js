@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -8,10 +8,13 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 
 export const readManifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
+export const writeManifest = (folder, manifest) =>
+  writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+
 /** Every package of the repository. Its `id` is its folder's name, such as "sitemap". */
-export const packages = readdirSync(join(root, "packages"), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .map(({ name }) => ({ id: name, folder: join(root, "packages", name) }))
+export const packages = readdirSync(join(root, "packages"))
+  .map((id) => ({ id, folder: join(root, "packages", id) }))
+  .filter(({ folder }) => existsSync(join(folder, "package.json")))
   .map((each) => ({ ...each, manifest: readManifest(each.folder) }));
 
 /** The ids of packages, and of all the siblings that npm would look for to install them. */
@@ -23,6 +26,12 @@ export function withSiblings(ids) {
       if (name.startsWith("@crawl/") && !peerDependenciesMeta?.[name]?.optional) all.add(name.slice("@crawl/".length));
   }
   return [...all];
+}
+
+/** Packs folders that are built already, and gives the paths of their tarballs in the same order. */
+export async function packFolders(folders, destination) {
+  const printed = await run(destination, "npm", "pack", "--ignore-scripts", ...folders);
+  return printed.match(/^\S+\.tgz$/gm).map((file) => join(destination, file));
 }
 
 /** The path of a development tool's command. */
