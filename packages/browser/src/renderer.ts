@@ -1,16 +1,21 @@
 import type { Context, Fetched, Next, Request, Response } from "@crawl/core";
-import { isHtml } from "@crawl/html";
 import pLimit from "p-limit";
 import { Chromium } from "./chromium/chromium.ts";
 import { findBrowser } from "./chromium/find.ts";
 import { Tabs } from "./chromium/tabs.ts";
 import { type Settings, stepsOf } from "./options.ts";
 import { Render, type Shared } from "./page/render.ts";
+import { isPage } from "./page/responses.ts";
+import { fetchTarget, isLeaving, LeftDocuments, wayBack } from "./page/staying.ts";
+
+/** A crash may be another page's doing, so a page that meets one gets this many tries in all. */
+const TRIES = 3;
 
 /** The rendering of one run. */
 export class Renderer {
   readonly #shared: Shared;
   readonly #pool: ReturnType<typeof pLimit>;
+  readonly #left = new LeftDocuments();
 
   constructor(settings: Settings, context: Context) {
     const chromium = new Chromium(settings);
@@ -23,10 +28,34 @@ export class Renderer {
   }
 
   async fetch(request: Request, next: Next): Promise<Fetched> {
-    const steps = stepsOf(request, this.#shared.settings);
-    const fetched = await next(unconditional(request));
-    if (!("status" in fetched) || !isPage(fetched)) return fetched;
-    const render = new Render(this.#shared, request, fetched, steps);
+    const fetched = await this.download(request, next);
+    return "status" in fetched ? this.show(request, fetched) : fetched;
+  }
+
+  /** Gets the document of a page that is to be rendered. */
+  async download(request: Request, next: Next): Promise<Fetched> {
+    stepsOf(request, this.#shared.settings);
+    const asked = unconditional(request);
+    return this.#left.take(request) ?? (isLeaving(request) ? fetchTarget(asked, next) : next(asked));
+  }
+
+  /** Gives the rendered page, or the redirect that a navigation stands for. What is no page comes back as it is. */
+  async show(request: Request, document: Response): Promise<Response> {
+    const back = wayBack(request, document);
+    if (back || !isPage(document)) return back ?? document;
+    for (let tried = 1; ; tried++) {
+      try {
+        const response = await this.#render(request, document);
+        if (response.status !== document.status) this.#left.keep(request, document);
+        return response;
+      } catch (error) {
+        if (Object(error).code !== "CRAWL_RENDER_CRASHED" || tried === TRIES) throw error;
+      }
+    }
+  }
+
+  #render(request: Request, document: Response): Promise<Response> {
+    const render = new Render(this.#shared, request, document, stepsOf(request, this.#shared.settings));
     // The handler need not wait for the tab to be cleared, but the next page does.
     return new Promise((resolve, reject) => {
       void this.#pool(() =>
@@ -48,9 +77,6 @@ export class Renderer {
     return this.#shared.chromium.close();
   }
 }
-
-const isPage = (response: Response): boolean =>
-  response.status >= 200 && response.status < 300 && response.body.length > 0 && isHtml(response);
 
 /** A rendered page can change while the document that the server sends does not, so a 304 would say nothing. */
 function unconditional(request: Request): Request {

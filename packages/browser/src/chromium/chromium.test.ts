@@ -64,16 +64,17 @@ describeWith("chromium")("the browser's process", () => {
   test.each([
     ["page", 1, (chromium) => chromium.alive().flatMap(({ pid, isRenderer }) => (isRenderer ? [pid] : []))],
     ["browser", 2, (chromium) => chromium.launches()],
-  ])("when the %s dies, that page fails and the next is rendered", async (_, launches, victims) => {
+  ])("when the %s dies, the page is rendered again from the same document", async (_, launches, victims) => {
     const [chromium, site] = [watchedChromium(), await holdingSite()];
     const { executablePath } = chromium;
     const oneByOne = { name: "one-by-one", capacity: { perHost: 1 } };
     const { run } = testEngine({ plugins: [browser({ all: true, executablePath }), oneByOne] });
     const running = run([`${site.origin}/held`, `${site.origin}/next`]);
     await site.arrived;
+    site.routes["/hold"] = "";
     for (const pid of victims(chromium)) process.kill(pid, "SIGKILL");
     const { items, stats } = await running;
-    expect([pathsOf(items), stats.failures]).toEqual([["/next"], { CRAWL_RENDER_CRASHED: 1 }]);
+    expect([pathsOf(items), stats.failures, site.hitsOn("/held").length]).toEqual([["/held", "/next"], {}, 1]);
     expect([chromium.launches().length, await chromium.survivors()]).toEqual([launches, []]);
   });
 

@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext, CDPSession, Page } from "playwright-core";
 import { type Answer, intercept } from "../network/intercept.ts";
+import { stayingScript } from "../page/staying.ts";
 
 /** What a tab holds apart from its origins' data. It can be cleared only from inside the next page. */
 const FRESH_START = `if (window === top && location.protocol.startsWith("http")) { name = ""; sessionStorage.clear() }`;
@@ -34,7 +35,7 @@ export class Tab {
       const session = await context.newCDPSession(page);
       const tab = new Tab(browser, page, session, (await session.send("Page.getFrameTree")).frameTree.frame.id);
       await session.send("Page.enable");
-      await session.send("Page.addScriptToEvaluateOnNewDocument", { source: FRESH_START, worldName: "crawl" });
+      await tab.addScript(`${FRESH_START}; ${stayingScript(false)}`);
       await intercept(session, tab.mainFrame, () => tab.answer);
       return tab;
     } catch (error) {
@@ -43,9 +44,18 @@ export class Tab {
     }
   }
 
+  /** Has every later page run a script before its own, in the crawler's world. */
+  async addScript(source: string): Promise<void> {
+    await this.session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: "crawl" });
+  }
+
+  get isAlive(): boolean {
+    return !this.#hasCrashed && this.browser.isConnected();
+  }
+
   /** A click may have opened a pop-up, which would live on. */
   get isSound(): boolean {
-    return !this.#hasCrashed && this.browser.isConnected() && this.context.pages().length === 1;
+    return this.isAlive && this.context.pages().length === 1;
   }
 
   /** Leaves nothing of a page but the scripts and styles that the browser may use again. */

@@ -1,4 +1,4 @@
-import type { Content, Dom } from "./dom.ts";
+import type { Content, Dom } from "../dom/dom.ts";
 import { QUIET_MS, type Scene, until } from "./waiting.ts";
 
 /** What a step did: brought something new, went back to what was there before, or nothing. */
@@ -23,7 +23,7 @@ export class Changes {
   /** Takes a step, and waits for the page to grow: while it loads, and at least `patienceMs`, but not past `endsAt`. */
   async after(step: () => Promise<unknown>, patienceMs: number, endsAt: number): Promise<Change> {
     const { subrequests, settings } = this.#scene;
-    const before = this.#note(await this.#dom.content());
+    const before = this.#note(await this.#content());
     const began = performance.now();
     await step();
     const start = performance.now();
@@ -32,20 +32,29 @@ export class Changes {
     let answer: Content | undefined;
     await until(async () => {
       const last = now;
-      now = await this.#dom.content();
+      now = await this.#content();
       const waited = performance.now() - start;
       if (performance.now() >= endsAt || waited >= Math.max(LONGEST_MS, patienceMs)) return true;
-      if (now.size > this.#largest && now.size === last.size && subrequests.isQuiet(POLL_MS, began)) return true;
-      if (now.size > this.#largest) return waited >= settings.settleMs && subrequests.isQuiet(0, began);
+      // New rows may have taken the place of as many others.
+      const hasMore = now.size > this.#largest || now.turns > before.turns;
+      const isSteady = now.size === last.size && (now.size > this.#largest || now.hash === last.hash);
+      if (hasMore && isSteady && subrequests.isQuiet(POLL_MS, began)) return true;
+      if (hasMore) return waited >= settings.settleMs && subrequests.isQuiet(0, began);
       if (waited < QUIET_MS || !subrequests.isQuiet(QUIET_MS, began)) return false;
       answer ??= now;
       return waited >= patienceMs;
     }, POLL_MS);
     const { hash } = answer ?? before;
-    const isNew = now.size > this.#largest || !this.#seen.has(hash);
+    const isNew = now.size > this.#largest || now.turns > before.turns || !this.#seen.has(hash);
     this.#note(now);
     if (isNew) return "more";
     return now.hash !== before.hash && now.hash === hash ? "undone" : "none";
+  }
+
+  /** A captured response counts as content, even if the page shows none of it. */
+  async #content(): Promise<Content> {
+    const content = await this.#dom.content();
+    return { ...content, size: content.size + (this.#scene.capture?.count ?? 0) };
   }
 
   #note(content: Content): Content {

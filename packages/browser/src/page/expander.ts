@@ -1,14 +1,14 @@
 import type { Locator } from "playwright-core";
+import type { Dom } from "../dom/dom.ts";
 import { browserError, firstLine } from "../errors.ts";
 import type { Asked } from "../network/subrequests.ts";
 import { bare } from "../routes.ts";
 import { type Change, Changes } from "./changes.ts";
-import type { Dom } from "./dom.ts";
-import type { Scene } from "./waiting.ts";
+import { endOfSteps, type Scene, until } from "./waiting.ts";
 
-/** The share of a page's time that is kept for reading it. */
-const RESERVE = 0.2;
 const CLICK_MS = 2000;
+/** How long a page gets to show what it has fetched. */
+const RENDER_MS = 50;
 
 /** Clicks and scrolls until nothing more comes, or a bound is met. */
 export class Expander {
@@ -27,16 +27,17 @@ export class Expander {
     this.#scene = scene;
     this.#dom = dom;
     this.#changes = new Changes(scene, dom);
-    this.#endsAt = scene.deadline - scene.settings.timeoutMs * RESERVE;
+    this.#endsAt = endOfSteps(scene);
     this.#patienceMs = scene.settings.settleMs / 2;
   }
 
   /** Clicks and scrolls take turns, since a list may scroll for a while and then show a button. */
   async run(): Promise<void> {
     const { click, scroll } = this.#scene.steps;
+    if (click || scroll) await this.#dom.keepRows();
     if (click) await this.#clickAll(click);
     while (scroll && !this.#isStopped) {
-      const hasGrown = (await this.#step(() => this.#dom.scroll(), this.#patienceMs)) === "more";
+      const hasGrown = (await this.#step(() => this.#sweep(), this.#patienceMs)) === "more";
       if (!hasGrown && !(click && (await this.#clickAll(click)))) return;
     }
   }
@@ -46,6 +47,21 @@ export class Expander {
     if (!this.#isStepping || method === "POST" || url === bare(this.#scene.request.url)) return true;
     this.#stop(`a click or scroll leads to another page, ${url}`);
     return false;
+  }
+
+  /** Scrolls to where the page now ends. Where a list has no rows yet, it waits for those that were asked for. */
+  async #sweep(): Promise<void> {
+    const { subrequests, settings } = this.#scene;
+    let since = performance.now();
+    for (let hasFetched = false; performance.now() < this.#endsAt; ) {
+      const state = await this.#dom.stride(hasFetched);
+      if (state === "end") return;
+      hasFetched = !subrequests.isQuiet(performance.now() - since, since);
+      if (!hasFetched) continue;
+      const limit = Math.min(this.#endsAt, performance.now() + settings.settleMs * (state === "blank" ? 3 : 1));
+      await until(() => subrequests.isQuiet(RENDER_MS, since) || performance.now() >= limit);
+      since = performance.now();
+    }
   }
 
   /** Takes the matches in turn, each for as long as it brings more. Gives whether any did. */
@@ -61,6 +77,8 @@ export class Expander {
     for (let index = 0; index < count && !this.#isStopped; ) {
       const press = (): Promise<Change> =>
         this.#step(() => this.#click(matches.nth(index)), index === count - 1 ? this.#patienceMs : 0);
+      // The click may take away a page of a virtual list.
+      if (this.#scene.steps.scroll) await this.#sweep();
       let change = await press();
       // The click closed a toggle that was open, so a second one opens it again.
       if (change === "undone" && (await matches.count()) === count) change = await press();

@@ -1,9 +1,16 @@
 import { stripVTControlCharacters } from "node:util";
+import { Dom } from "../dom/dom.ts";
 import { browserError, firstLine } from "../errors.ts";
 import type { Asked } from "../network/subrequests.ts";
-import { Dom } from "./dom.ts";
 import { Expander } from "./expander.ts";
-import { type Scene, settled, until } from "./waiting.ts";
+import { pictureOf } from "./picture.ts";
+import { namesFile, trailOf } from "./staying.ts";
+import { endOfSteps, QUIET_MS, type Scene, settled, until } from "./waiting.ts";
+
+export interface Shown {
+  markup: string;
+  picture: Uint8Array | undefined;
+}
 
 /** Takes a page through its steps: load, action, clicks and scrolls, and the wait for a selector. */
 export class Reader {
@@ -19,8 +26,8 @@ export class Reader {
     this.#expander = new Expander(scene, this.#dom);
   }
 
-  async read(maxLength: number): Promise<string> {
-    const { tab, request, steps } = this.#scene;
+  async read(maxLength: number): Promise<Shown> {
+    const { tab, request, steps, settings } = this.#scene;
     const { waitFor, action, click, scroll } = steps;
     const dom = this.#dom;
     await tab.page.goto(request.url, { waitUntil: "commit", timeout: 0 });
@@ -29,6 +36,7 @@ export class Reader {
     if (!waitFor || action || click || scroll) {
       await until(() => dom.isLoaded());
       await settled(this.#scene);
+      await this.#awaitCaptured();
       // The selector may be there only before the steps, or only after them.
       if (waitFor) isMatched = await dom.matches(waitFor);
       if (action) await this.#act(action);
@@ -40,11 +48,14 @@ export class Reader {
       this.#doing = undefined;
       await this.#expander.run();
     }
-    return dom.markup(maxLength);
+    await this.#awaitCaptured();
+    const markup = await dom.markup(maxLength);
+    return { markup, picture: settings.picture ? await pictureOf(this.#scene, dom) : undefined };
   }
 
   /** Whether a navigation ends the reading. If not, it is refused and the page stays. */
   mayLeave(asked: Asked): boolean {
+    if (trailOf(this.#scene.request).stays || namesFile(asked.url)) return false;
     return this.#expander.mayLeave(asked);
   }
 
@@ -55,6 +66,16 @@ export class Reader {
 
   close(): void {
     this.#dom.close();
+  }
+
+  /** A slow API is waited for longer than a page's other requests, and so is what its answer leads to. */
+  async #awaitCaptured(): Promise<void> {
+    const { capture } = this.#scene;
+    let busyAt = -Infinity;
+    await until(() => {
+      if (capture?.pending) busyAt = performance.now();
+      return performance.now() >= Math.min(busyAt + QUIET_MS, endOfSteps(this.#scene));
+    });
   }
 
   async #act(name: string): Promise<void> {

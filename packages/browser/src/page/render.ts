@@ -8,8 +8,10 @@ import { PageCookies } from "../network/cookies.ts";
 import { without } from "../network/headers.ts";
 import { type Asked, type HeaderFixes, Subrequests } from "../network/subrequests.ts";
 import type { Settings, Steps } from "../options.ts";
-import { Reader } from "./reader.ts";
+import { Capture } from "./capture.ts";
+import { Reader, type Shown } from "./reader.ts";
 import { displayable, redirection, rendered } from "./responses.ts";
+import { stayingScript, trailOf } from "./staying.ts";
 
 /** What the renders of one run share. */
 export interface Shared {
@@ -95,22 +97,29 @@ export class Render {
     const maxBytes = request.maxBytes ?? settings.maxBytes;
     const warn = (message: string): void => this.#warn(message);
     await this.#cookies.seed(tab.context);
-    const reader = new Reader({ tab, request, steps, settings, subrequests, deadline, warn });
+    const { stays } = trailOf(request);
+    if (stays) await tab.addScript(stayingScript(true));
+    const capture = settings.capture && new Capture(settings.capture, maxBytes);
+    const reader = new Reader({ tab, request, steps, settings, subrequests, capture, deadline, warn });
     this.#reader = reader;
-    const outcome = await this.#show(tab, reader, maxBytes);
+    const outcome = await this.#show(tab, reader, capture, maxBytes);
     const response =
-      typeof outcome === "string"
-        ? rendered(document, outcome, maxBytes, request.truncate)
+      "markup" in outcome
+        ? {
+            ...rendered(document, outcome.markup, maxBytes, request.truncate),
+            ...(capture && { captured: capture.finish(warn) }),
+            ...(outcome.picture && { picture: outcome.picture }),
+          }
         : redirection(document, request, outcome, reader.hasActed);
     const lines = await this.#cookies.changes(tab.context);
-    // An action may have changed the tab itself, and a click may still be under way.
-    this.#mayReuseTab = !reader.hasActed && !(steps.click && typeof outcome !== "string");
+    // An action or the script for staying may have changed the tab itself, and a click may still be under way.
+    this.#mayReuseTab = !stays && !reader.hasActed && !(steps.click && !("markup" in outcome));
     const headers = without(response.headers, /^set-cookie$/);
     return { ...response, headers: lines.length ? { ...headers, "set-cookie": lines.join("\n") } : headers };
   }
 
-  /** Gives the page's markup, or the navigation by which it left. */
-  async #show(tab: Tab, reader: Reader, maxBytes: number): Promise<string | Asked> {
+  /** Gives what the page shows, or the navigation by which it left. */
+  async #show(tab: Tab, reader: Reader, capture: Capture | undefined, maxBytes: number): Promise<Shown | Asked> {
     const blocked: readonly string[] = this.#shared.settings.block;
     let isServed = false;
     let crashed = (): void => {};
@@ -119,7 +128,9 @@ export class Render {
         crashed = () => reject(browserError("CRAWL_RENDER_CRASHED", "The page crashed, perhaps for lack of memory"));
         tab.page.on("crash", crashed);
         tab.answer = async (asked, kind) => {
-          if (kind !== "navigation") return blocked.includes(kind) ? undefined : this.#subrequests.fetch(asked);
+          if (blocked.includes(kind)) return undefined;
+          if (kind === "xhr" && capture) return capture.watch(asked, this.#subrequests.fetch(asked));
+          if (kind !== "navigation") return this.#subrequests.fetch(asked);
           if (isServed) return void (reader.mayLeave(asked) && resolve(asked));
           isServed = true;
           return displayable(this.#document);

@@ -1,9 +1,14 @@
 import type { Request, RequestOptions, Response } from "@crawl/core";
-import { charsetOf } from "@crawl/html";
+import { charsetOf, isHtml, type Source } from "@crawl/html";
 import { browserError } from "../errors.ts";
 import { unframed, without } from "../network/headers.ts";
 import { type Asked, bodyOf } from "../network/subrequests.ts";
 import { routeOf } from "../routes.ts";
+import { leaving } from "./staying.ts";
+
+/** Whether it is something to render. */
+export const isPage = (response: Response): boolean =>
+  response.status >= 200 && response.status < 300 && response.body.length > 0 && isHtml(response);
 
 /** XHTML keeps its type. */
 const mediaTypeOf = ({ headers }: Response): string =>
@@ -25,7 +30,9 @@ export function rendered(document: Response, markup: string, maxBytes: number, t
   if (body.length > maxBytes && !truncate)
     throw browserError("CRAWL_TOO_LARGE", `The rendered page is over the limit of ${maxBytes} bytes (maxBytes)`);
   const headers = { ...unframed(document.headers), "content-type": `${mediaTypeOf(document)}; charset=utf-8` };
-  return { ...document, headers, body: body.subarray(0, maxBytes) };
+  // A charset that the user named is that of the server's bytes.
+  const source: Pick<Source, "charset"> = { charset: "utf-8" };
+  return { ...document, ...source, headers, body: body.subarray(0, maxBytes) };
 }
 
 /**
@@ -40,8 +47,7 @@ export function redirection(
 ): Response & { hop: RequestOptions } {
   // Without a fragment of its own, the target would inherit the route.
   const location = asked.url + (asked.urlFragment ?? (routeOf(request.url) ? "#" : ""));
-  const hop: RequestOptions = asked.method === "POST" ? posted(asked) : {};
-  if (hasActed) hop.render = { ...(typeof request.render === "object" && request.render), action: "" };
+  const hop = { ...(asked.method === "POST" && posted(asked)), render: leaving(request, hasActed) };
   const headers = { ...unframed(document.headers), location };
   return { ...document, status: 302, headers, hop, body: new Uint8Array() };
 }

@@ -3,6 +3,7 @@ import type { Request } from "@crawl/core";
 import type { Tab } from "../chromium/tab.ts";
 import type { Subrequests } from "../network/subrequests.ts";
 import type { Settings, Steps } from "../options.ts";
+import type { Capture } from "./capture.ts";
 
 /** A page that is open, and what is to be done to it. */
 export interface Scene {
@@ -11,10 +12,17 @@ export interface Scene {
   steps: Steps;
   settings: Settings;
   subrequests: Subrequests;
+  capture: Capture | undefined;
   /** When the page's time is up, by `performance.now()`. */
   deadline: number;
   warn: (message: string) => void;
 }
+
+/** The share of a page's time that is kept for reading it. */
+const RESERVE = 0.2;
+
+/** When clicking, scrolling and waiting for more must end. */
+export const endOfSteps = ({ deadline, settings }: Scene): number => deadline - settings.timeoutMs * RESERVE;
 
 const POLL_MS = 25;
 /** A page has settled when it has asked for nothing for this long. */

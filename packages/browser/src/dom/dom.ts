@@ -1,10 +1,12 @@
 import type { Tab } from "../chromium/tab.ts";
 import { browserError, firstLine } from "../errors.ts";
-import { CONTENT, IS_LOADED, markupUpTo, matchOf, SCROLL } from "./scripts.ts";
+import { KEEPER } from "./keeper.ts";
+import { CONTENT, IS_LOADED, LOAD_LAZY_IMAGES, markupUpTo, matchOf } from "./scripts.ts";
 
 export interface Content {
   size: number;
   hash: number;
+  turns: number;
 }
 
 /** Reads a page from a world of its own, where nothing that the page's scripts redefine has changed. */
@@ -39,12 +41,23 @@ export class Dom {
     return answer === "deeper" ? (await this.#tab.page.locator(`css=${selector}`).count()) > 0 : answer;
   }
 
+  /** From now on, rows that the page takes away stay in its markup. Call it before `content` and `stride`. */
+  keepRows(): Promise<void> {
+    return this.#evaluate(KEEPER);
+  }
+
   content(): Promise<Content> {
     return this.#evaluate(CONTENT);
   }
 
-  scroll(): Promise<void> {
-    return this.#evaluate(SCROLL);
+  /** Scrolls a little further; or, in a virtual list that `hasFetched` since the last stride, a little back. */
+  stride(hasFetched: boolean): Promise<"more" | "blank" | "end"> {
+    return this.#evaluate(`keeper.stride(${hasFetched})`);
+  }
+
+  /** Also gives the size of the page. */
+  loadLazyImages(): Promise<{ width: number; height: number }> {
+    return this.#evaluate(LOAD_LAZY_IMAGES);
   }
 
   /** The markup, cut to a number of characters before it leaves the browser. */

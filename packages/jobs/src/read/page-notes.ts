@@ -1,0 +1,51 @@
+import type { Page } from "@crawl/core";
+import type { Source } from "@crawl/html";
+import { watchFields } from "./field-watch.ts";
+import type { Content, Warning } from "./reader.ts";
+import type { ItemSpec } from "./spec.ts";
+
+type Read = Source & Pick<Page, "emptyFields">;
+
+export interface PageNotes {
+  /** Call it from the handler, with no `content` for a page that is to give no items. */
+  note: (page: Read, content: Content | undefined) => void;
+  hooks: { extract: (page: Read) => void; on: { close: () => void } };
+}
+
+/** What automatic rendering is to take as missing. With no answer, it looks for empty values in the items. */
+function emptyFieldsOf({ field, each, markdown }: ItemSpec, content: Content | undefined): string[] | undefined {
+  if (!content) return [];
+  if (content.rows.length === 0) return ["rows"];
+  if (field || each !== undefined) return undefined;
+  // Many a whole page has no description, canonical URL or language.
+  return markdown && !content.rows[0]?.markdown ? ["markdown"] : [];
+}
+
+/** Watches a job's fields as `watchFields` does, but not in readings that are discarded for that of a rendered page. */
+export function pageNotes(spec: ItemSpec, warn: (message: string) => void): PageNotes {
+  const watch = watchFields(spec, warn);
+  const contents = new WeakMap<Read, Content>();
+  /** A reader warns once for a field, so the warning of a discarded reading must stand in for later ones. */
+  const unheard = new Set<Warning>();
+  return {
+    note(page, content) {
+      page.emptyFields = emptyFieldsOf(spec, content);
+      if (content) contents.set(page, content);
+      for (const warning of content?.warnings ?? []) unheard.add(warning);
+    },
+    hooks: {
+      extract(page) {
+        const content = contents.get(page);
+        if (!content) return;
+        for (const warning of content.warnings) unheard.delete(warning);
+        const standIns = [...unheard].filter(({ about }) => {
+          const name = /^--field (.*)/.exec(about)?.[1];
+          return name === undefined || content.rows.some((row) => [row[name]].flat().includes(null));
+        });
+        for (const warning of standIns) unheard.delete(warning);
+        watch.note({ ...content, warnings: [...content.warnings, ...standIns] });
+      },
+      on: { close: watch.finish },
+    },
+  };
+}
