@@ -12,13 +12,16 @@ export interface PageNotes {
   hooks: { extract: (page: Read) => void; on: { close: () => void } };
 }
 
-/** What automatic rendering is to take as missing. With no answer, it looks for empty values in the items. */
-function emptyFieldsOf({ field, each, markdown }: ItemSpec, content: Content | undefined): string[] | undefined {
-  if (!content) return [];
-  if (content.rows.length === 0) return ["rows"];
-  if (field || each !== undefined) return undefined;
-  // Many a whole page has no description, canonical URL or language.
-  return markdown && !content.rows[0]?.markdown ? ["markdown"] : [];
+/** What automatic rendering is to take as missing. Many a whole page has no description or language, so those are not. */
+function emptyFieldsOf({ field = [], each, extract, markdown }: ItemSpec, { rows }: Content): string[] {
+  if (rows.length === 0) return ["rows"];
+  const names = [
+    ...field.map(([name]) => name),
+    ...(extract === "product" ? ["name", "price"] : []),
+    ...(markdown ? ["markdown"] : each !== undefined && field.length === 0 ? ["text"] : []),
+  ];
+  const isEmpty = (value: unknown): boolean => [value].flat().every((part) => part === null || part === "");
+  return names.filter((name) => rows.every((row) => isEmpty(row[name])));
 }
 
 /** Watches a job's fields as `watchFields` does, but not in readings that are discarded for that of a rendered page. */
@@ -29,7 +32,7 @@ export function pageNotes(spec: ItemSpec, warn: (message: string) => void): Page
   const unheard = new Set<Warning>();
   return {
     note(page, content) {
-      page.emptyFields = emptyFieldsOf(spec, content);
+      page.emptyFields = content ? emptyFieldsOf(spec, content) : [];
       if (content) contents.set(page, content);
       for (const warning of content?.warnings ?? []) unheard.add(warning);
     },
