@@ -7,7 +7,7 @@ export const dir = process.env.BENCH_DIR ?? join(tmpdir(), "crawl-bench");
 export const out = join(dir, "out.jsonl");
 
 const sitemapOn = (port) => `http://127.0.0.1:${port}/sitemap.xml`;
-const [SHOP, LISTS, PYTHON, APP] = [8600, 8602, 8603, 8604].map(sitemapOn);
+const [SHOP, LISTS, PYTHON, APP, MIXED] = [8600, 8602, 8603, 8604, 8605].map(sitemapOn);
 const DOCS = "http://127.0.0.1:8601/index.html";
 const FOLDER = join(dir, "sites/deb/usr/share/doc/postgresql-doc-15/html");
 
@@ -57,6 +57,9 @@ export const JOBS = {
   xpath: { ...site(PYTHON, ["title=//title/text()", "defined[]=//dl/dt[@id]/@id"]), peers: ["scrapy"] },
   markdown: { ...site(PYTHON, [], "--markdown"), peers: ["crawlee"], unlike: true },
   render: { ...site(APP, ["name=h1"], "--render", "--no-sandbox", "--wait-for", "h1"), peers: ["crawlee"] },
+  adaptive: { ...site(MIXED, ["name=h1"], "--render-auto", "--no-sandbox"), peers: ["crawlee"] },
+  // The same job with every page rendered, which shows what --render-auto saves.
+  "adaptive-all": { ...site(MIXED, ["name=h1"], "--render", "--no-sandbox"), peers: ["crawlee"], like: "adaptive" },
   native: { ...docs, peers: ["wget2"], unlike: true },
   audit: {
     url: FOLDER,

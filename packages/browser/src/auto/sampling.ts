@@ -1,7 +1,7 @@
 import { type Group, type Lesson, needsBrowser } from "./lessons.ts";
 
 /** How many equal results show that pages need no browser: those with a sign of need, and those with none. */
-const PROOFS = { suspect: 3, other: 2 };
+const PROOFS = { suspect: 3, other: 1 };
 /** After that, the gap between checks doubles from the first to the longest. */
 const GAP = { first: 25, longest: 100 };
 /** Of the pages that are known to need the browser, one in this many is still read plainly too. */
@@ -35,7 +35,7 @@ export class Sampling {
     const isOpen = (): boolean => !needsBrowser(lesson) && tried() < proofs;
     while (isOpen() && tried() + running.size >= proofs) await Promise.race(running);
     if (!needsBrowser(lesson) && !isOpen()) {
-      if (++lesson.unchecked < Math.min(GAP.longest, GAP.first * 2 ** (tried() - proofs))) return undefined;
+      if (++lesson.unchecked < Math.min(GAP.longest, GAP.first * 2 ** (tried() + running.size - proofs))) return undefined;
       lesson.unchecked = 0;
     }
     let resolve = (): void => {};
