@@ -10,6 +10,7 @@ test.each([
   [true, `<h1>Shop</h1><app-root></app-root>${script}`],
   [false, '<div id="root"></div>'],
   [false, '<div id="root"></div><script type="application/ld+json">{}</script>'],
+  [false, "<script>window.state = { price: 1 }</script>"],
   [false, `<h1>Thanks</h1>${script}`],
   [false, `${menu}<div id="root"><p>Written by the server</p></div>${script}`],
   [false, `<p>${"Text ".repeat(60)}</p><div id="app"></div>${script}`],

@@ -8,6 +8,9 @@ const PASSED_OVER = new Map(
 );
 const TAG = /<(?:!--|\/?([a-z][^\s/>]*)|[!?])/gi;
 const SCRIPT = /<script(?=[\s>])(?![^<>]*\stype\s*=\s*["']?[\w/+.-]*(?:json|template|html|plain))/i;
+/** A script that only holds data builds nothing. One from a file may. */
+const BUILDS =
+  /<script\s[^<>]{0,500}\bsrc\s*=|\b(?:document|location|fetch|import)\b|\.(?:innerHTML|innerText|textContent|append|insertAdjacent|render|mount)/i;
 /** The empty element that an app is mounted in, by the names that frameworks' starter pages give it. */
 const MOUNT =
   /<(?:(?:div|main|section)\s(?:[^<>]{0,200}\s)?id\s*=\s*["']?(?:root|app|__next|__nuxt|___gatsby|svelte|q-app)(?![\w-])|app-root)[^<>]*>\s*<\//i;
@@ -50,5 +53,5 @@ export function isShell(source: Source, { maxText = 0 }: { maxText?: number } = 
     typeof body === "string" ? body : Buffer.from(body.buffer, body.byteOffset, body.length).toString("latin1");
   const enough = Math.max(maxText, MAX_TEXT_BESIDE_MOUNT);
   const length = ownTextLength(markup, enough);
-  return length <= enough && (length <= maxText || MOUNT.test(markup)) && SCRIPT.test(markup);
+  return length <= enough && (length <= maxText || MOUNT.test(markup)) && SCRIPT.test(markup) && BUILDS.test(markup);
 }
