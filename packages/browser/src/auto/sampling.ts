@@ -35,7 +35,8 @@ export class Sampling {
     const isOpen = (): boolean => !needsBrowser(lesson) && tried() < proofs;
     while (isOpen() && tried() + running.size >= proofs) await Promise.race(running);
     if (!needsBrowser(lesson) && !isOpen()) {
-      if (++lesson.unchecked < Math.min(GAP.longest, GAP.first * 2 ** (tried() + running.size - proofs))) return undefined;
+      if (++lesson.unchecked < Math.min(GAP.longest, GAP.first * 2 ** (tried() + running.size - proofs)))
+        return undefined;
       lesson.unchecked = 0;
     }
     let resolve = (): void => {};
