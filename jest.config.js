@@ -2,6 +2,11 @@ export default {
   roots: ["<rootDir>/packages", "<rootDir>/test"],
   testMatch: ["**/*.test.ts"],
   testTimeout: 60_000,
+  // Jest's default keeps one core free, which on two cores is half the machine.
+  maxWorkers: "100%",
+  // Node does not free the modules of a finished test file, so a worker that has grown is replaced.
+  workerIdleMemoryLimit: "1GB",
+  testSequencer: "<rootDir>/scripts/test-order.js",
   extensionsToTreatAsEsm: [".ts"],
   transform: {
     "\\.ts$": [

@@ -37,6 +37,9 @@ export async function packFolders(folders, destination) {
 /** The path of a development tool's command. */
 export const tool = (name) => join(root, "node_modules/.bin", name);
 
+// `npm run --silent` passes its setting on, and an npm started from here would then fail without saying why.
+delete process.env.npm_config_loglevel;
+
 /** Runs a program and gives its stdout. If it fails, the error's message has all that it printed. */
 export async function run(cwd, program, ...args) {
   try {
