@@ -24,10 +24,6 @@ declare module "@crawl/core" {
     /** Lists of the pages that can be had without the network. A crawl with no start URL reads them all. */
     storedPages: Record<string, () => Iterable<string> | AsyncIterable<string>>;
   }
-  interface Request {
-    /** For a `fetch` hook to set: whether a body with these headers is read whole in spite of `markupOnly`. */
-    wantsBody?: (headers: Record<string, string | undefined>) => boolean;
-  }
   interface Response {
     /** For a plugin that answers with a redirect: options for the next request, such as a method and a body. JSON. */
     hop?: RequestOptions;

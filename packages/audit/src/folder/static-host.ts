@@ -53,8 +53,8 @@ export class StaticHost {
       ...(request.resource && { "content-length": String(statSync(this.#pathOf(name)).size) }),
       ...(/(?:^|\/)404\.html$/.test(name) && { "x-robots-tag": "noindex" }),
     };
-    const isUnwanted =
-      request.method === "HEAD" || ((request.markupOnly ?? request.handler === null) && !/html|xml/.test(type));
+    const isRead = /html|xml/.test(type) || request.wantsBody?.(headers);
+    const isUnwanted = request.method === "HEAD" || ((request.markupOnly ?? request.handler === null) && !isRead);
     return [reply(200, headers, isUnwanted ? EMPTY : this.#read(name)), name];
   }
 

@@ -108,6 +108,8 @@ export interface Request extends RequestInit {
   meta: RequestMeta;
   /** For `admit` hooks only: what followed `#` in the URL as it was asked for. */
   fragment?: string;
+  /** For a `fetch` hook to set: whether a body with these headers is read whole in spite of `markupOnly`. */
+  wantsBody?: (headers: Record<string, string | undefined>) => boolean;
   /** How often it has been retried. */
   retried?: number;
   /** The hops so far, oldest first: each URL that redirected, with its method and status. */

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { pdfOf, sampleDocument } from "../../../../test/documents.ts";
 import { html, pathsOf, recordingLogger, scratch, serve, times } from "../../../../test/support.ts";
 import { defineSite, scrape } from "../index.ts";
@@ -69,6 +70,13 @@ test("a plugin's type of document is followed and read", async () => {
   const plugins = [{ name: "python", provides: { documents: { "text/x-python": { extensions: [".py"], read } } } }];
   const site = await serve({ "/": html("Home", "/a.py"), "/a.py": typed("text/plain", "pass") });
   expect(byPath((await crawl(site, { documents: true, plugins })).items)["/a.py"].markdown).toBe("1 pass");
+});
+
+test("a folder's documents are read too", async () => {
+  const folder = scratch();
+  writeFileSync(`${folder}/index.html`, html("Home", "a.pdf"));
+  writeFileSync(`${folder}/a.pdf`, pdfOf("Kettles", "They boil."));
+  expect(byPath((await crawl({ origin: folder }, { documents: true })).items)["/a.pdf"].title).toBe("Kettles");
 });
 
 test("scrape reads a document without being asked, fetched or in hand", async () => {
