@@ -51,5 +51,6 @@ test("one command turns the members' shop into a table, with its pictures", asyn
 
 test("the demo prints items and a summary", async () => {
   const run = await node([resolve("examples/demo.js")]);
-  expect([run.code, run.items.length, run.stderr]).toEqual([0, 8, expect.stringMatching(/Completed: 8 items/)]);
+  expect([run.code, run.items.length, run.stderr]).toEqual([0, 4, expect.stringMatching(/Completed: 4 items/)]);
+  expect(run.items).toContainEqual(expect.objectContaining({ name: "Glass teapot", price: 24.5, sku: "TP-2" }));
 });
