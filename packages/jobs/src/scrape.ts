@@ -8,8 +8,8 @@ import type { ChunkOf, ItemOf, Shape } from "./items.ts";
 import type { AnySpiderOptions } from "./job.ts";
 import { documentsOf, suitsDocuments } from "./read/documents.ts";
 import type { Extractor } from "./read/extractors.ts";
-import { watchFields } from "./read/field-watch.ts";
 import { itemOf } from "./read/item.ts";
+import { pageNotes } from "./read/page-notes.ts";
 import { pageReader } from "./read/reader.ts";
 import { type Fields, type ItemOptions, readsJsonBody, splitItemOptions } from "./read/spec.ts";
 
@@ -99,7 +99,7 @@ export async function scrape(page: string | URL | PageSource, options: ScrapeOpt
   const { spec, rest } = splitItemOptions({ ...options, charset: options.charset ?? saved?.charset });
   const { plugins = [], logger = STDERR } = rest;
   const read = await pageReader(spec, provided(plugins.flat(), "conversions"));
-  const watch = watchFields(spec, (message) => logger.warn(message));
+  const notes = pageNotes(spec, (message) => logger.warn(message));
   const documents =
     (options.documents ?? suitsDocuments(spec))
       ? documentsOf(spec, rest, (message) => logger.warn(message))
@@ -107,22 +107,27 @@ export async function scrape(page: string | URL | PageSource, options: ScrapeOpt
   async function parse(source: Source & DocumentSource & Parameters<typeof itemOf>[0]): Promise<unknown[]> {
     const document = await documents?.read(source);
     const { content = document ?? { rows: [], warnings: [] } } = read(source, { content: !document, links: false });
-    if (!document) watch.note(content);
-    watch.finish();
+    if (!document) notes.note(source, content);
     return [itemOf(saved ? { ...source, status: null } : source, content, spec)].flat();
   }
   const needsEngine = plugins.length > 0 || rest.schema || rest.output !== undefined;
   const charset = typeof saved?.body === "string" ? "utf-8" : spec.charset;
-  if (saved && !needsEngine)
-    return parse({ ...saved, body: bytesOf(saved.body), charset, status: null, request: { meta: {}, depth: 0 } });
+  if (saved && !needsEngine) {
+    const source = { ...saved, body: bytesOf(saved.body), charset, status: null, request: { meta: {}, depth: 0 } };
+    const items = await parse(source);
+    notes.hooks.extract(source);
+    notes.hooks.on.close();
+    return items;
+  }
+  const noting = { name: "page-notes", ...notes.hooks };
   const url = saved ? IN_HAND : addressOf(String(page));
   const start = { url, markupOnly: !readsJsonBody(spec), errorHandler: "scrape" };
   const inHand = saved && {
     obeyRobots: false,
     login: undefined,
     charset,
-    plugins: [...plugins, handOver(saved)],
+    plugins: [noting, ...plugins, handOver(saved)],
   };
-  const own = { plugins: [documents?.plugin ?? [], ...plugins] };
+  const own = { plugins: [noting, documents?.plugin ?? [], ...plugins] };
   return fetchItems({ ...rest, ...own, ...inHand, startUrls: [start], handlers: { parse } }, logger);
 }

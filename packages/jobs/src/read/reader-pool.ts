@@ -18,9 +18,14 @@ const THREAD_COST_MS = 60;
 const LARGE_PAGE_BYTES = 2 * 2 ** 20;
 
 /** All that a reader uses of a page, but for its body. */
-function envelopeOf({ url, headers, charset }: Page & Source): Omit<Source, "body"> {
+function envelopeOf({ url, headers, charset, captured }: Page & Source): Omit<Source, "body"> {
   const { "content-type": type, "content-language": language } = headers;
-  return { url, headers: { "content-type": type, "content-language": language }, charset };
+  return {
+    url,
+    headers: { "content-type": type, "content-language": language },
+    charset,
+    captured: captured?.map(({ text }) => ({ text })),
+  };
 }
 
 /** Reads pages on other cores, once there is enough work for that to pay. The results are the same either way. */

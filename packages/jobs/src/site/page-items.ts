@@ -1,7 +1,7 @@
 import type { Extension, Match, Page } from "@crawl/core";
 import type { Documents } from "../read/documents.ts";
-import { type FieldWatch, watchFields } from "../read/field-watch.ts";
 import { itemOf } from "../read/item.ts";
+import { type PageNotes, pageNotes } from "../read/page-notes.ts";
 import { type Conversions, pageReader } from "../read/reader.ts";
 import { ReaderPool } from "../read/reader-pool.ts";
 import { type ItemSpec, selectorsOf } from "../read/spec.ts";
@@ -31,7 +31,7 @@ export async function pageItems(
   // A function cannot be copied to a thread, so fields with a plugin's conversion are read on this one.
   const pool = used.length === 0 ? new ReaderPool(spec, readHere, threads) : undefined;
   let isKept: (url: string) => boolean;
-  let watch: FieldWatch;
+  let notes: PageNotes;
 
   async function parse(page: Page): Promise<unknown> {
     const wanted = { content: isKept(page.url), links };
@@ -39,7 +39,7 @@ export async function pageItems(
     if (document) return itemOf(page, document, spec);
     const { content, links: found } = pool ? await pool.read(page, wanted) : readHere(page, wanted);
     page.foundLinks = found && documents ? documents.follow(found) : found;
-    if (content) watch.note(content);
+    notes.note(page, content);
     return content && itemOf(page, content, spec);
   }
   return {
@@ -49,8 +49,8 @@ export async function pageItems(
       name: "page-items",
       setup({ logger, route }) {
         isKept = route({ match: keep }).matches;
-        watch = watchFields(spec, (message) => logger.warn(message));
-        return { on: { close: watch.finish } };
+        notes = pageNotes(spec, (message) => logger.warn(message));
+        return notes.hooks;
       },
       dispose: () => pool?.close(),
     },
