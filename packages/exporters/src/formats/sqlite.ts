@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs";
 import { rm } from "node:fs/promises";
-import { exportError } from "../errors.ts";
+import { storeIndex } from "../search/text-index.ts";
 import type { CsvOptions } from "./csv.ts";
 import { batchesOf, type Format, recordOf, type Source } from "./source.ts";
+import { loadSqlite } from "./sqlite-driver.ts";
 import { type Column, type ColumnType, columnsOf, textOf } from "./table.ts";
 
 /** A column with no declared type converts nothing, so that 7 and "007" both stay as they are. */
@@ -14,15 +15,6 @@ const DECLARED: Record<ColumnType, string> = {
   json: "TEXT",
   mixed: "",
 };
-
-async function load(): Promise<typeof import("node-sqlite3-wasm")> {
-  try {
-    return (await import("node-sqlite3-wasm")).default;
-  } catch (error) {
-    const advice = "It cannot be bundled: mark it as external, and install it beside the bundle.";
-    throw exportError("CRAWL_MISSING_PACKAGE", `A .sqlite output needs node-sqlite3-wasm. ${advice}`, error);
-  }
-}
 
 /** The driver ends a string at a NUL and spoils a lone surrogate, so such text is bound as bytes and cast back. */
 const NEEDS_BYTES = /[\0\p{Surrogate}]/u;
@@ -36,7 +28,7 @@ function cell(value: unknown, type: ColumnType): number | string | Uint8Array | 
 }
 
 async function fill(path: string, columns: Column[], source: Source): Promise<void> {
-  const database = new (await load()).Database(path);
+  const database = new (await loadSqlite()).Database(path);
   try {
     const declarations = columns.map(({ name, type }) => `"${name.replaceAll('"', '""')}" ${DECLARED[type]}`.trim());
     // It is thrown away if anything fails, so it needs no journal.
@@ -49,6 +41,7 @@ async function fill(path: string, columns: Column[], source: Source): Promise<vo
     } finally {
       insert.finalize();
     }
+    if (columns.some(({ name }) => name === "markdown")) storeIndex(database, columns);
     database.exec("COMMIT");
   } finally {
     database.close();
@@ -69,5 +62,5 @@ export function sqlite({ fields }: CsvOptions): Format {
     }
   };
   // SQLite would play the old database's journal into the new one.
-  return Object.assign(format, { load, companions: ["-wal", "-shm", "-journal"] });
+  return Object.assign(format, { load: loadSqlite, companions: ["-wal", "-shm", "-journal"] });
 }
