@@ -19,7 +19,8 @@ test("through kills, the findings, pages and links are those of an unbroken run"
     if (n % 2) routes[`/${n}.png`] = typed("image/png");
     routes[`/${n}.css`] = typed("text/css", `p { background: url(${60 + n}.png) }`);
   }
-  const [killed, whole] = [scratch(), scratch()];
+  const [killed, whole, before] = [scratch(), scratch(), scratch("before.txt")];
+  writeFileSync(before, times(60, (n) => `https://old.test/old${2 * n + 1}\n`).join(""));
   const args = (origin, dir) => [
     "audit",
     origin,
@@ -29,6 +30,8 @@ test("through kills, the findings, pages and links are those of an unbroken run"
     `${dir}/pages.csv`,
     "--links",
     `${dir}/links.csv`,
+    "--before",
+    before,
   ];
   const { site, code, kills } = await killing(routes, (origin) => [
     ...args(origin, killed),

@@ -53,7 +53,7 @@ function totals({ totals: own, site, result: { stats } }: Report): Markup {
     ["read", formatBytes(stats.bytes)],
     ["elapsed", formatSeconds(stats.elapsedSeconds)],
   ];
-  return html`<div class="totals">${all.map(([label, value, tone]) => html`<div class="${tone}"><b>${typeof value === "number" ? formatCount(value) : value}</b> ${label}</div>`)}</div>`;
+  return html`<div class="totals">${all.map(([label, value, tone]) => html`<div class="${tone}"><b>${typeof value === "number" ? formatCount(value) : value}</b> ${value === 1 ? label.replace(/s$/, "") : label}</div>`)}</div>`;
 }
 
 function patterns({ patterns: largest }: Activity): Markup | false {
