@@ -15,6 +15,7 @@ export function proxy({ proxy: given }: ProxyOptions): Extension {
   const list = given ? [given].flat().map(proxyUrl) : [];
   return {
     name: "proxy",
+    newLinksOnly: true,
     stage: "prepare",
     requestOptions: ["proxy"],
     setup() {

@@ -9,6 +9,15 @@ export interface Guard {
   pace: (host: string) => Partial<Pace> | undefined;
 }
 
+interface Situation {
+  url: URL;
+  origin: Origin;
+  delayBefore: number;
+  loaded?: Response;
+}
+
+type Awaitable<T> = T | Promise<T>;
+
 /** Makes a guard that knows no origin yet. */
 export function createGuard(settings: Settings, context: Context): Guard {
   // Both are by host, since the frontier paces hosts while a robots.txt covers one origin.
@@ -24,28 +33,30 @@ export function createGuard(settings: Settings, context: Context): Guard {
     return origin;
   }
 
+  /** `loaded` is the robots.txt, if it was fetched for this request. `delayBefore` is the Crawl-delay until then. */
+  function enforce(request: Request, next: Next, { url, origin, delayBefore, loaded }: Situation): Awaitable<Fetched> {
+    const { knowledge } = origin;
+    if (knowledge.state === "failed") {
+      const error = new Error(knowledge.message, { cause: { code: knowledge.code } });
+      return Promise.reject(Object.assign(error, { code: "ROBOTS_UNREACHABLE" }));
+    }
+    if (knowledge.state === "retrying") return { requeue: request, holdMs: Math.max(knowledge.until - Date.now(), 1) };
+    // A request for robots.txt itself gets the copy that was just loaded, unless that was cut short.
+    if (loaded && loaded.body.length <= settings.maxBytes && asksForRobots(request, url)) return reuse(loaded, request);
+    // A new Crawl-delay holds the host before the rules apply, since after a skip the next request would start at once.
+    if (knowledge.delayMs > delayBefore) return { requeue: request, holdMs: knowledge.delayMs };
+    return decide(knowledge.policy, url).allowed ? next(request) : { skip: "robots" };
+  }
+
   return {
-    async fetch(request, next) {
+    fetch(request, next) {
       const url = new URL(request.url);
       const origin = originOf(url);
-      const delayBefore = origin.delayMs;
-      const loaded =
-        Date.now() >= origin.knowledge.until ? await origin.load(isForeignResource(request, url)) : undefined;
-
-      const { knowledge } = origin;
-      if (knowledge.state === "failed")
-        throw Object.assign(new Error(knowledge.message, { cause: { code: knowledge.code } }), {
-          code: "ROBOTS_UNREACHABLE",
-        });
-      if (knowledge.state === "retrying")
-        return { requeue: request, holdMs: Math.max(knowledge.until - Date.now(), 1) };
-      // A request for robots.txt itself gets the copy that was just loaded, unless that was cut short.
-      if (loaded && loaded.body.length <= settings.maxBytes && asksForRobots(request, url))
-        return reuse(loaded, request);
-      // A new Crawl-delay holds the host before the rules apply, since after a skip the next request would start at
-      // once.
-      if (knowledge.delayMs > delayBefore) return { requeue: request, holdMs: knowledge.delayMs };
-      return decide(knowledge.policy, url).allowed ? next(request) : { skip: "robots" };
+      const situation = { url, origin, delayBefore: origin.delayMs };
+      if (Date.now() < origin.knowledge.until) return Promise.resolve(enforce(request, next, situation));
+      return origin
+        .load(isForeignResource(request, url))
+        .then((loaded) => enforce(request, next, { ...situation, loaded }));
     },
 
     pace(host) {

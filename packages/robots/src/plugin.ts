@@ -1,4 +1,4 @@
-import type { Extension } from "@crawl/core";
+import type { Extension, Fetched } from "@crawl/core";
 import { directiveReader, type PageRobots } from "./directives.ts";
 import { createGuard } from "./guard.ts";
 import { ownName } from "./policy.ts";
@@ -46,16 +46,17 @@ export function robots(options: RobotsOptions = {}): Extension {
 
   return {
     name: "robots",
+    newLinksOnly: true,
     stage: "guard",
     setup(context) {
       const guard = obey ? createGuard({ name, retries, maxBytes, maxDelayMs }, context) : undefined;
       const readDirectives = directiveReader(name);
+      function withDirectives(fetched: Fetched): Fetched {
+        if ("status" in fetched) fetched.robots = readDirectives(fetched);
+        return fetched;
+      }
       return {
-        async fetch(request, next) {
-          const fetched = await (guard ? guard.fetch(request, next) : next(request));
-          if ("status" in fetched) fetched.robots = readDirectives(fetched);
-          return fetched;
-        },
+        fetch: (request, next) => (guard ? guard.fetch(request, next) : next(request)).then(withDirectives),
         ...(guard && {
           pace: guard.pace,
           admit: (request, page) => (page?.robots?.nofollow && request.meta.link ? { skip: "nofollow" } : undefined),

@@ -63,6 +63,7 @@ export function sitemap(options: SitemapOptions): Extension {
   ];
   return {
     name: "sitemap",
+    newLinksOnly: true,
     skipReasons: { filtered: { chosen: true }, "no-rule": { chosen: true } },
     async setup(context) {
       const rules = options.rules?.length ? options.rules : [{ handler: "parse" }];

@@ -103,6 +103,7 @@ const urlOf = (target: Target): string | URL => (typeof target === "object" && "
 
 const pageDefaults = (defaults: RequestOptions): Extension => ({
   name: "page-defaults",
+  newLinksOnly: true,
   pagesOnly: true,
   admit: (request) => ({ ...defaults, ...request }),
 });

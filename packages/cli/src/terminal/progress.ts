@@ -35,6 +35,7 @@ export function progressLine(stats: Stats, rate: number, columns?: number, waits
 export function progress(terminal: Terminal, verbose: boolean): Extension {
   return {
     name: "progress",
+    newLinksOnly: true,
     setup({ stats, resumed }) {
       const samples = [{ at: performance.now(), done: doneOf(stats) }];
       const waits = new Map<string, string>();

@@ -1,5 +1,6 @@
+import { inTurn, mapError } from "../awaitable.ts";
 import type { Capacity, Pace } from "../contract/frontier.ts";
-import type { ErrorHandler, Fetched, Handler, Page, Skip } from "../contract/page.ts";
+import type { Awaitable, ErrorHandler, Fetched, Handler, Page, Skip } from "../contract/page.ts";
 import type { Context, Events, Harvest, Hooks, Stage } from "../contract/plugin.ts";
 import type { Request } from "../contract/request.ts";
 import type { Result, Verdict } from "../contract/result.ts";
@@ -15,6 +16,8 @@ export interface Member<Item> {
   stage: Stage | undefined;
   /** Likewise. */
   pagesOnly: boolean;
+  /** Likewise. */
+  newLinksOnly: boolean;
   context: Context;
 }
 
@@ -51,6 +54,8 @@ export class Bus<Item> {
   readonly capacity: Capacity;
   /** The hooks of every plugin, in order. */
   readonly hooks: readonly Hooks<Item>[];
+  /** Whether any plugin may want to see a link to a page that was queued before. */
+  readonly watchesRepeats: boolean;
   readonly #lists: Lists<Item>;
   readonly skipReasons = new Map(Object.entries(UNDECLARED_SKIPS));
   readonly #listeners = new Map<string, Entry<Listener>[]>();
@@ -64,6 +69,9 @@ export class Bus<Item> {
       );
     this.hooks = members.map((member) => member.hooks);
     this.capacity = capacityOf(this.hooks);
+    this.watchesRepeats = members.some(
+      ({ hooks, newLinksOnly }) => !newLinksOnly && (hooks.admit ?? hooks.extract ?? hooks.on?.skip),
+    );
     this.#lists = Object.fromEntries(LISTED.map((key) => [key, list(key)])) as Lists<Item>;
     for (const { name, hooks, pagesOnly, context } of members) {
       register(this.#handlers, hooks.handlers, name, hooks);
@@ -183,10 +191,17 @@ export class Bus<Item> {
     return { kept, dropped };
   }
 
-  async extract(page: Page, harvest: Harvest<Item>): Promise<void> {
-    for (const { name, hook, context } of this.#lists.extract) {
-      await attempt(name, "extract", () => hook(page, harvest, context));
-    }
+  extract(page: Page, harvest: Harvest<Item>): Awaitable<void> {
+    return inTurn(this.#lists.extract, ({ name, hook, context }) =>
+      mapError(
+        () => hook(page, harvest, context),
+        (error) => blame(name, "extract", error),
+      ),
+    );
+  }
+
+  get refinesItems(): boolean {
+    return this.#lists.item.length > 0;
   }
 
   /** Gives the items that no hook dropped. */
@@ -229,15 +244,17 @@ export class Bus<Item> {
     for (const { name, hook, pagesOnly, context } of this.#listeners.get(event) ?? []) {
       const request = pagesOnly && (payload as { request?: Request }).request;
       if (request && !countsAsPage(request)) continue;
-      const warn = (error: unknown): void => context.logger.warn(messageOf(blame(name, `on.${event}`, error)));
       try {
-        (hook(payload, context) as Promise<unknown> | undefined)?.catch?.(warn);
+        (hook(payload, context) as Promise<unknown> | undefined)?.catch?.((error) => warn(context, name, event, error));
       } catch (error) {
-        warn(error);
+        warn(context, name, event, error);
       }
     }
   }
 }
+
+const warn = ({ logger }: Context, plugin: string, event: string, error: unknown): void =>
+  logger.warn(messageOf(blame(plugin, `on.${event}`, error)));
 
 /** Calls a hook, naming it and its plugin in any error. */
 export async function attempt<T>(plugin: string, hook: string, call: () => T): Promise<Awaited<T>> {

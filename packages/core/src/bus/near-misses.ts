@@ -26,6 +26,7 @@ const HOOKS = {
   on: "object",
   provides: "object",
   pagesOnly: "boolean",
+  newLinksOnly: "boolean",
   withhold: "boolean",
   copyItems: "boolean",
   stage: "string",

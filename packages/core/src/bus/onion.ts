@@ -1,3 +1,4 @@
+import type { Awaitable, Fetched } from "../contract/page.ts";
 import type { Next, Stage } from "../contract/plugin.ts";
 import { blame, codeOf, crawlError } from "../errors.ts";
 import { countsAsPage } from "../roles.ts";
@@ -35,16 +36,32 @@ export function buildOnion<Item>(
   return { main: nest(["guard"], side), side };
 }
 
-function wrap<Item>(next: Next, { name, hooks, pagesOnly, context }: Member<Item>): Next {
-  const layer: Next = async (request) => {
+function wrap<Item>(inner: Next, { name, hooks, pagesOnly, context }: Member<Item>): Next {
+  /** What the inner layers gave for the call that is under way. It is read only before that call has returned. */
+  let passedOn: Promise<Fetched> | undefined;
+  let isCalling = false;
+  const next: Next = (request) => {
+    const fetching = inner(request);
+    if (isCalling) passedOn = fetching;
+    return fetching;
+  };
+  // An error with a code is a known way for a request to fail; any other is the plugin's own fault.
+  const refuse = (error: unknown): Promise<never> =>
+    Promise.reject(codeOf(error) ? error : blame(name, "fetch", error));
+  const check = (fetched: Fetched | undefined): Awaitable<Fetched> =>
+    fetched || refuse(new Error("it returned nothing, instead of the result of next(request)"));
+  const layer: Next = (request) => {
     try {
-      const fetched = await hooks.fetch?.(request, next, context);
-      if (fetched) return fetched;
-      throw new Error("it returned nothing, instead of the result of next(request)");
+      isCalling = true;
+      const fetching = hooks.fetch?.(request, next, context);
+      // A hook that only passes the request on costs no promise.
+      return passedOn !== undefined && fetching === passedOn ? passedOn : Promise.resolve(fetching).then(check, refuse);
     } catch (error) {
-      // An error with a code is a known way for a request to fail; any other is the plugin's own fault.
-      throw codeOf(error) ? error : blame(name, "fetch", error);
+      return refuse(error);
+    } finally {
+      isCalling = false;
+      passedOn = undefined;
     }
   };
-  return pagesOnly ? (request) => (countsAsPage(request) ? layer : next)(request) : layer;
+  return pagesOnly ? (request) => (countsAsPage(request) ? layer : inner)(request) : layer;
 }

@@ -62,6 +62,8 @@ export interface Frontier {
   readonly size: number;
   /** Answers, for each offer, whether it was new. */
   add: (offers: readonly Offer[]) => Awaitable<boolean[]>;
+  /** Whether `add` would refuse this key, as a request and as a skip. Offer it only if that is known at once. */
+  has?: (key: string) => boolean;
   /**
    * Waits for a request whose host is ready. Gives `dry` when none is queued or held, `spent` when the quota of
    * pages or items is used up and no `resource` is unfinished, and `interrupted` after `interrupt`. Calls never overlap.

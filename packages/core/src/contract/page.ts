@@ -53,6 +53,11 @@ export interface Page extends Response {
   follow: Follow;
   /** Reports URLs that were found here and left out. With `exclude`, no other route brings them back. */
   skip: (urls: readonly string[], reason: string, options?: { exclude?: boolean }) => void;
+  /**
+   * A short cut for a plugin that follows many links. If a plain GET of this URL was queued before, and every plugin is
+   * `newLinksOnly`, it counts a duplicate and gives true. Otherwise, follow or skip the URL as usual.
+   */
+  skipIfQueued?: (url: string) => boolean;
   /** Hands what was followed and skipped so far to the frontier. Await it between batches of a long list. */
   flush: () => Promise<void>;
   /**

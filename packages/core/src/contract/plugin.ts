@@ -158,6 +158,11 @@ export interface Hooks<Item = unknown> {
   /** `admit`, `fetch` and the listeners then hear of no request that is `auxiliary`, such as a sitemap or a file. */
   pagesOnly?: boolean;
   /**
+   * Its `admit` and `extract` hooks and its `skip` listener need not see a link to a page that was queued before. If all
+   * plugins that have those say so, such links are only counted, which makes a crawl faster. Default: false.
+   */
+  newLinksOnly?: boolean;
+  /**
    * Keeps all items out of sight until the `judge` hooks have passed the run. Exporters that have no `publish` get
    * them only then, and a pause publishes nothing.
    */

@@ -29,10 +29,14 @@ export class Backlog {
     for await (const [, name] of this.#tables.scan("leaders", "")) this.#lead(name, 1);
   }
 
+  has(key: string): boolean {
+    return this.#tables.get("seen", key) !== undefined;
+  }
+
   offer(offer: Offer, isReleased = false): boolean {
     const tables = this.#tables;
     const key = "skipped" in offer ? offer.skipped : offer.request.id;
-    if (tables.get("seen", key) !== undefined) return false;
+    if (this.has(key)) return false;
     if ("skipped" in offer) {
       if (offer.exclude) tables.put("seen", key, OWN);
       if (!tables.durable) return this.#firstTime(key);

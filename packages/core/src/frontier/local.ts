@@ -1,4 +1,6 @@
+import { andThen } from "../awaitable.ts";
 import type { Commit, Frontier, FrontierSetup, Lease, Offer, Settlement, Shelf, Tables } from "../contract/frontier.ts";
+import type { Awaitable } from "../contract/page.ts";
 import type { Request } from "../contract/request.ts";
 import { countsAsPage, outlastsQuota, rankOf } from "../roles.ts";
 import { Wakeup } from "../wakeup.ts";
@@ -73,17 +75,18 @@ export class LocalFrontier implements Frontier {
     return this.#backlog.lanes.size + this.#returns.size + this.#held;
   }
 
-  async add(offers: readonly Offer[]): Promise<boolean[]> {
+  add(offers: readonly Offer[]): Awaitable<boolean[]> {
     const { lanes } = this.#backlog;
     const before = lanes.size;
     const fresh = offers.map((offer) => this.#backlog.offer(offer));
     this.#wakeup.wake();
+    if (!this.durable) return fresh;
     this.#unflushed += lanes.size - before;
-    if (this.durable && this.#unflushed >= FLUSH_EVERY) await this.#flush(false);
-    if (this.durable)
+    return andThen(this.#unflushed >= FLUSH_EVERY ? this.#flush(false) : undefined, () => {
       for (const [index, offer] of offers.entries())
         if (fresh[index] && "skipped" in offer) this.#skips.push(offer.skipped);
-    return fresh;
+      return fresh;
+    });
   }
 
   async lease(): Promise<Lease | "dry" | "spent" | "interrupted"> {
@@ -144,6 +147,7 @@ export class LocalFrontier implements Frontier {
     return granted;
   }
 
+  has = (key: string): boolean => this.#backlog.has(key);
   claim = (key: string, owner: string): boolean => this.#backlog.claim(key, owner);
   disown = (key: string): void => this.#backlog.disown(key);
   read = (shelf: Shelf, key: string): string | undefined => this.#tables.get(shelf, key);
@@ -202,7 +206,7 @@ export class LocalFrontier implements Frontier {
     return this.#oneRunsAlone || (this.#held > 0 && (this.#returns.peek(host)?.deaths ?? 0) >= DEATHS_TO_RUN_ALONE);
   }
 
-  async #take(host: string, now: number): Promise<Lease> {
+  #take(host: string, now: number): Awaitable<Lease> {
     const returned = this.#returns.peek(host);
     const isOvertaken = returned && !outlastsQuota(returned.request) && this.#priorityOf(host) === Infinity;
     const { request, deaths } = (isOvertaken ? undefined : this.#returns.shift(host)) ?? {
@@ -216,8 +220,7 @@ export class LocalFrontier implements Frontier {
     if (outlastsQuota(request)) this.#heldResources++;
     this.#oneRunsAlone = deaths >= DEATHS_TO_RUN_ALONE;
     this.#record(held, deaths + Number(this.#lastRunDied));
-    if (this.#lastRunDied) await this.#flush(false);
-    return held;
+    return this.#lastRunDied ? this.#flush(false).then(() => held) : held;
   }
 
   #record({ request, host, notBefore }: Open, deaths: number): void {

@@ -31,6 +31,7 @@ export function limits({ maxPages, maxItems, maxDepth, maxTimeMs, maxFailures = 
   checkAtLeast(0, { maxDepth });
   return {
     name: "limits",
+    newLinksOnly: true,
     skipReasons: { depth: { limit: "max-depth" } },
     capacity: { pages: maxPages, items: maxItems },
     ...(maxDepth !== undefined && {

@@ -28,6 +28,7 @@ export function scope({ allowDomains = [], allow, deny }: ScopeOptions = {}): Ex
   const denied = deny === undefined ? undefined : matcherOf(deny);
   return {
     name: "scope",
+    newLinksOnly: true,
     skipReasons: { filtered: { chosen: true } },
     async setup({ storage }) {
       const sites = new Set<string>();

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { andThen } from "../awaitable.ts";
 import type { Bus } from "../bus/bus.ts";
 import type { Frontier, Offer } from "../contract/frontier.ts";
-import type { Page } from "../contract/page.ts";
+import type { Awaitable, Page } from "../contract/page.ts";
 import type { Request, RequestInit } from "../contract/request.ts";
 import { merge } from "../merge.ts";
 import { isSource } from "../roles.ts";
@@ -33,6 +34,13 @@ export function admit<Item>(bus: Bus<Item>, request: Request, page?: Page): Retu
   return typeof rewritten === "string" ? { ...verdict, url: rewritten } : rewritten;
 }
 
+interface Skipped {
+  offer: Offer;
+  url: string;
+  reason: string;
+  from: string | undefined;
+}
+
 /** New requests and skipped URLs on their way to the frontier, from one page or from none. */
 export class Batch<Item> {
   /** Every request that was admitted and not flushed yet. */
@@ -40,7 +48,8 @@ export class Batch<Item> {
   readonly #intake: Intake<Item>;
   readonly #parent: Request | undefined;
   readonly #namespace: string | undefined;
-  #skips: { offer: Offer; url: string; reason: string; from: string | undefined }[] = [];
+  #skips: Skipped[] = [];
+  #repeats = 0;
   #undeduped = 0;
 
   /** Within a `namespace`, a request that is not de-duplicated gets the same id on a replay, and so is queued once. */
@@ -92,18 +101,37 @@ export class Batch<Item> {
     }
   }
 
+  /** Counts a plain link as a duplicate without admitting it, if that is sure to be its end. */
+  skipIfQueued(url: string): boolean {
+    const { bus, frontier } = this.#intake;
+    // An `admit` hook may ignore some of a URL's parameters, or keep its fragment, and so give it another key.
+    if (bus.watchesRepeats || this.#parent?.session || !frontier.has?.(url) || /[?;#]/.test(url)) return false;
+    this.#repeats++;
+    return true;
+  }
+
   /** In a `replay`, what the frontier has already is no duplicate. */
-  async flush(replay = false): Promise<void> {
-    const { bus, control, frontier, onQueued } = this.#intake;
+  flush(replay = false): Awaitable<void> {
+    const { control, frontier } = this.#intake;
     const [requests, skips] = [leadersFirst(this.requests), this.#skips];
-    if (control.halted || requests.length + skips.length === 0) return;
+    if (control.halted) return undefined;
+    if (this.#repeats > 0) control.counters.addTo("skipped", "duplicate", this.#repeats);
+    this.#repeats = 0;
+    if (requests.length + skips.length === 0) return undefined;
     this.requests = [];
     this.#skips = [];
     const offers = [...requests.map((request) => this.#offer(request)), ...skips.map((skip) => skip.offer)];
-    const fresh = await control.orFail(() => frontier.add(offers));
+    return andThen(
+      control.orFail(() => frontier.add(offers)),
+      (fresh) => this.#report([...requests, ...skips], fresh, replay),
+    );
+  }
+
+  #report(entries: readonly (Request | Skipped)[], fresh: readonly boolean[], replay: boolean): void {
+    const { bus, control, onQueued } = this.#intake;
     const duplicates = replay ? 0 : fresh.filter((isFresh) => !isFresh).length;
     if (duplicates > 0) control.counters.addTo("skipped", "duplicate", duplicates);
-    [...requests, ...skips].forEach((entry, index) => {
+    entries.forEach((entry, index) => {
       const { url, from } = entry;
       if (!fresh[index]) {
         if (!replay) bus.emit("skip", { url, reason: "duplicate", from });

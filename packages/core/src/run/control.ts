@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { mapError } from "../awaitable.ts";
+import type { Awaitable } from "../contract/page.ts";
 import type { Logger } from "../contract/plugin.ts";
 import type { Result } from "../contract/result.ts";
 import { Wakeup } from "../wakeup.ts";
@@ -67,13 +69,11 @@ export class Control {
   }
 
   /** For calls to the frontier from within a page's work: their errors end the run, not only the page. */
-  async orFail<T>(call: () => T | Promise<T>): Promise<T> {
-    try {
-      return await call();
-    } catch (error) {
+  orFail<T>(call: () => Awaitable<T>): Awaitable<T> {
+    return mapError(call, (error) => {
       this.fail(error);
-      throw error;
-    }
+      return error;
+    });
   }
 
   /** Tells plugins that nothing more will be fetched. */

@@ -1,4 +1,5 @@
-import type { Failure, Follow, Page, Response, Yield } from "../contract/page.ts";
+import { andThen, isPending } from "../awaitable.ts";
+import type { Awaitable, Failure, Follow, Page, Response, Yield } from "../contract/page.ts";
 import type { Harvest } from "../contract/plugin.ts";
 import type { Request, RequestInit, Target } from "../contract/request.ts";
 import { isRetryRequest, messageOf } from "../errors.ts";
@@ -11,18 +12,21 @@ import { initOf } from "./requests.ts";
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
-async function itemsOf<Item>(yielded: Yield<Item>): Promise<Item[]> {
-  const value: unknown = await yielded;
-  let items: unknown[] = [value];
-  if (typeof value === "object" && value !== null) {
-    if (Symbol.iterator in value) items = [...(value as Iterable<unknown>)];
-    else if (Symbol.asyncIterator in value) {
-      items = [];
-      for await (const item of value as AsyncIterable<unknown>) items.push(item);
-    }
-  }
-  return items.filter((item) => item !== undefined && item !== null) as Item[];
+const isItem = (item: unknown): boolean => item !== undefined && item !== null;
+
+async function gathered(items: AsyncIterable<unknown>): Promise<unknown[]> {
+  const all: unknown[] = [];
+  for await (const item of items) if (isItem(item)) all.push(item);
+  return all;
 }
+
+function listOf(value: unknown): Awaitable<unknown[]> {
+  if (typeof value !== "object" || value === null) return isItem(value) ? [value] : [];
+  if (Symbol.iterator in value) return [...(value as Iterable<unknown>)].filter(isItem);
+  return Symbol.asyncIterator in value ? gathered(value as AsyncIterable<unknown>) : [value];
+}
+
+const itemsOf = <Item>(yielded: Yield<Item>): Awaitable<Item[]> => andThen(yielded, listOf) as Awaitable<Item[]>;
 
 function followInto(add: (init: RequestInit) => void): Follow {
   return (targets, options) => {
@@ -66,9 +70,10 @@ export async function handle<Item>(
       if (link && isExtracted(request)) links.push(link);
     }),
     skip: (urls, reason, options) => batch.skip(urls, reason, options?.exclude),
+    skipIfQueued: (url) => !isOver && batch.skipIfQueued(url),
     flush: () => {
       control.signal.throwIfAborted();
-      return batch.flush();
+      return (async () => batch.flush())();
     },
   });
   let thrown: unknown;
@@ -99,13 +104,17 @@ export async function handle<Item>(
     thrown = error;
   }
   try {
-    if (isExtracted(request)) await bus.extract(page, harvest);
+    const extracting = isExtracted(request) ? bus.extract(page, harvest) : undefined;
+    if (isPending(extracting)) await extracting;
   } finally {
     isOver = true;
-    await batch.flush();
+    const flushing = batch.flush();
+    if (isPending(flushing)) await flushing;
   }
   if (harvest.failed) throw thrown;
-  const { items, dropped } = await delivery.refine(harvest.items, request);
+  const { items, dropped } = bus.refinesItems
+    ? await delivery.refine(harvest.items, request)
+    : { items: harvest.items, dropped: 0 };
   return { page, items, dropped: dropped + (harvest.dropped ?? 0) };
 }
 

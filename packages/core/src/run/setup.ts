@@ -30,6 +30,7 @@ export class Setup<Item> {
       hooks: plugin,
       stage: plugin.stage,
       pagesOnly: plugin.pagesOnly ?? false,
+      newLinksOnly: plugin.newLinksOnly ?? false,
       context: contextOf(plugin.name, foundation, () => this.#phase),
     }));
     this.#bus = new Bus(this.#declared);
@@ -61,13 +62,14 @@ export class Setup<Item> {
     this.#started[index] ??= Promise.resolve().then(async () => {
       const member = this.#declared[index];
       if (!member) return;
-      const { name, hooks, stage, pagesOnly, context } = member;
+      const { name, hooks, stage, pagesOnly, newLinksOnly, context } = member;
       const returned = await attempt(name, "setup", () => hooks.setup?.(context));
       const more = (returned && returned !== hooks ? [returned] : []).map((own) => ({
         name,
         hooks: own,
         stage: own.stage ?? stage,
         pagesOnly: own.pagesOnly ?? pagesOnly,
+        newLinksOnly: own.newLinksOnly ?? newLinksOnly,
         context,
       }));
       this.#ready[index] = [member, ...more];

@@ -1,5 +1,6 @@
+import { isPending } from "../awaitable.ts";
 import type { Lease } from "../contract/frontier.ts";
-import type { Fetched, Requeue, Skip } from "../contract/page.ts";
+import type { Awaitable, Fetched, Requeue, Skip } from "../contract/page.ts";
 import type { Request } from "../contract/request.ts";
 import { crawlError } from "../errors.ts";
 import { countsAsPage, outlastsQuota } from "../roles.ts";
@@ -13,7 +14,8 @@ export class Visit<Item> implements InFlight {
   readonly #parts: Parts<Item>;
   readonly #lease: Lease;
   readonly #sentBefore: number;
-  #released: Promise<void> | undefined;
+  #released: Awaitable<void> | undefined;
+  #isReleased = false;
   #ended: Promise<void> | undefined;
 
   constructor(parts: Parts<Item>, lease: Lease) {
@@ -45,19 +47,23 @@ export class Visit<Item> implements InFlight {
     if (parts.control.halted) return { requeue: request };
     if ("error" in fetched) return failedBy(parts, request, fetched.error);
     // The host is free once the body is in, however long the handler takes.
-    if ("status" in fetched && (!fetched.stream || fetched.holdMs)) await this.#release(fetched.holdMs);
-    return outcomeOf(parts, request, fetched);
+    const releasing = "status" in fetched && (!fetched.stream || fetched.holdMs) && this.#release(fetched.holdMs);
+    if (isPending(releasing)) await releasing;
+    return await outcomeOf(parts, request, fetched);
   }
 
-  #release(holdMs?: number): Promise<void> {
+  #release(holdMs?: number): Awaitable<void> {
+    if (this.#isReleased) return this.#released;
+    this.#isReleased = true;
     const unused = this.#parts.network.sentTo(this.#lease.host) === this.#sentBefore;
-    this.#released ??= this.#parts.control.orFail(() => this.#parts.frontier.release(this.#lease, { unused, holdMs }));
+    this.#released = this.#parts.control.orFail(() => this.#parts.frontier.release(this.#lease, { unused, holdMs }));
     return this.#released;
   }
 
   #end(outcome: Outcome<Item>): Promise<void> {
     this.#ended ??= (async () => {
-      await this.#release("requeue" in outcome ? outcome.holdMs : 0);
+      const releasing = this.#release("requeue" in outcome ? outcome.holdMs : 0);
+      if (isPending(releasing)) await releasing;
       if ("requeue" in outcome) await this.#putBack(outcome);
       else if ("skip" in outcome) await this.#skip(outcome);
       else await this.#finish(outcome);

@@ -52,6 +52,12 @@ export class Exchange implements Receiver {
     return chunks.length > 1 ? Buffer.concat(chunks) : chunks[0];
   }
 
+  /** The whole body, if all of it has arrived soundly and none has been read. Most small pages come with their head. */
+  whole(): Buffer | undefined {
+    if (!this.ended || this.#error) return undefined;
+    return this.#chunks.length === 1 ? this.#chunks[0] : Buffer.concat(this.#chunks);
+  }
+
   abort(): void {
     if (!this.ended) this.onEnd(abandoned());
   }

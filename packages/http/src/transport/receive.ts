@@ -6,7 +6,7 @@ import { isCodedArchive, isUnwanted, limited, tooLarge } from "./body.ts";
 import { explain } from "./causes.ts";
 import { decode, keepArchive, type Read } from "./codings.ts";
 
-type Exchange = Pick<RawReply, "read" | "abort"> & { ended?: boolean };
+type Exchange = Pick<RawReply, "read" | "abort"> & { ended?: boolean; whole?: () => Buffer | undefined };
 
 /** A body that nobody wants is still read if it is this small, which keeps its connection alive. */
 const SMALL = 64 * 1024;
@@ -14,7 +14,21 @@ const SMALL = 64 * 1024;
 const BRIEF_MS = 1000;
 
 /** Completes a response with its body or its stream. */
-export async function receive(
+export function receive(
+  request: Request,
+  response: Response,
+  exchange: Exchange,
+  maxBytes: number,
+  budget: Budget,
+): Response | Promise<Response> {
+  const body = request.stream || response.headers["content-encoding"] ? undefined : exchange.whole?.();
+  // No limit can apply to so small a body, and there is nothing to wait for.
+  if (!body || body.length > Math.min(SMALL, maxBytes)) return readBody(request, response, exchange, maxBytes, budget);
+  response.body = body;
+  return response;
+}
+
+async function readBody(
   request: Request,
   response: Response,
   exchange: Exchange,

@@ -91,6 +91,7 @@ const siteOf = (url = ""): string | undefined => URL.parse(url)?.hostname.replac
 export const passedOver = (): Extension => ({
   name: "documents",
   pagesOnly: true,
+  newLinksOnly: true,
   setup: ({ count }) => ({
     on: {
       skip({ url, reason, from }) {

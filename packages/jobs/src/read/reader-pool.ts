@@ -56,8 +56,13 @@ export class ReaderPool {
     const start = performance.now();
     const reading = this.#readHere(page, wanted);
     this.#spentMs += performance.now() - start;
-    if (this.#spentMs > THREAD_COST_MS && this.#threadsLeft > 0 && !this.#starting) this.#addThread();
+    if (this.#spentMs > THREAD_COST_MS) this.grow();
     return reading;
+  }
+
+  /** Starts one more thread, unless one is starting or there are enough. */
+  grow(): void {
+    if (this.#threadsLeft > 0 && !this.#starting) this.#addThread();
   }
 
   async close(): Promise<void> {

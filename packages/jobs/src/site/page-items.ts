@@ -12,6 +12,9 @@ import { type ItemSpec, selectorsOf } from "../read/spec.ts";
  */
 const RECIPE_VERSION = 2;
 
+/** A thread pays for itself on so many pages, so it is started as soon as the sitemaps have listed them. */
+const LARGE_CRAWL = 500;
+
 interface Settings {
   conversions: Conversions;
   documents: Documents | undefined;
@@ -47,10 +50,17 @@ export async function pageItems(
     parse: Object.assign(parse, { toJSON: () => [RECIPE_VERSION, spec, keep, used, ...(documents?.recipe ?? [])] }),
     plugin: {
       name: "page-items",
-      setup({ logger, route }) {
+      newLinksOnly: true,
+      setup({ logger, route, stats }) {
         isKept = route({ match: keep }).matches;
         notes = pageNotes(spec, (message) => logger.warn(message));
-        return notes.hooks;
+        let isKnownLarge = false;
+        function source(): void {
+          if (isKnownLarge || stats.queued < LARGE_CRAWL) return;
+          isKnownLarge = true;
+          pool?.grow();
+        }
+        return { ...notes.hooks, on: { ...notes.hooks.on, source } };
       },
       dispose: () => pool?.close(),
     },

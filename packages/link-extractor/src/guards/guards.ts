@@ -37,6 +37,7 @@ export function guards({ ignoreParams = [], maxPerPattern, ...others }: GuardOpt
     refuse(`maxPerPattern must be 1 or more, not ${maxPerPattern}.`);
   return {
     name: "guards",
+    newLinksOnly: true,
     stage: "guard",
     pagesOnly: true,
     skipReasons: { pattern: { limit: "max-per-pattern" }, logout: { acts: true }, action: { acts: true } },

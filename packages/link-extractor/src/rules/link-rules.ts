@@ -55,8 +55,11 @@ function compile({ processLinks, ...rule }: LinkRule, context: Context): Compile
   return { extractors, route: context.route({ ...rule, match }), processLinks, renders: isRendered(rule) };
 }
 
-async function processed(links: Link[], page: Page, { processLinks }: CompiledRule): Promise<Iterable<Link>> {
-  if (!processLinks) return links;
+async function processed(
+  links: Link[],
+  page: Page,
+  processLinks: NonNullable<LinkRule["processLinks"]>,
+): Promise<Iterable<Link>> {
   const copies = links.map((link) => ({ ...link }));
   const result = await processLinks(copies, page);
   if (!result) throw new TypeError(`processLinks returned nothing for ${page.url}; return the links to follow, or []`);
@@ -80,7 +83,8 @@ async function applyRules(page: Page, rules: CompiledRule[], { followable: usual
       .concat(usual.filter(({ url }) => matches(rule, url, page)))
       .filter(({ url }) => !taken.has(pageOf(url)));
     leave(links, "filtered");
-    for (const { url: written, text, nofollow } of await processed(links, page, rule)) {
+    const chosen = rule.processLinks ? await processed(links, page, rule.processLinks) : links;
+    for (const { url: written, text, nofollow } of chosen) {
       const url = pageOf(written);
       if (taken.has(url)) continue;
       taken.add(url);
@@ -99,6 +103,23 @@ async function applyRules(page: Page, rules: CompiledRule[], { followable: usual
   }
 }
 
+/** Whether a rule makes of each link a plain request for that same URL. Any other option might give it another key. */
+const isPlain = ({ match = [], ...options }: LinkRule): boolean =>
+  !flatten(match).some(isExtractor) &&
+  Object.keys(options).every((name) => ["handler", "errorHandler", "follow", "priority"].includes(name));
+
+/** Most of a page's links lead to pages that are queued already. These are counted, once each, and left out. */
+function withoutRepeats({ skipIfQueued }: Page, links: PageLinks): PageLinks {
+  if (!skipIfQueued) return links;
+  const isRepeat = new Map<string, boolean>();
+  const followable = links.followable.filter((link) => {
+    const url = pageOf(link.url);
+    if (!isRepeat.has(url)) isRepeat.set(url, skipIfQueued(url));
+    return !isRepeat.get(url);
+  });
+  return { followable, files: links.files };
+}
+
 /**
  * Follows the links of start pages, and of pages whose rule follows. A link that is not followed is reported as
  * skipped: `no-rule`, `extension` or `filtered`.
@@ -110,14 +131,16 @@ async function applyRules(page: Page, rules: CompiledRule[], { followable: usual
 export function linkRules({ rules }: LinkRulesOptions): Extension {
   return {
     name: "link-rules",
+    newLinksOnly: true,
     skipReasons: { filtered: { chosen: true }, "no-rule": { chosen: true } },
     setup(context) {
       const compiled = rules.map((rule) => compile(rule, context));
+      const arePlain = rules.every(isPlain);
       return {
-        async extract(page) {
-          if (!(page.request.meta.follow ?? page.request.seed) || !isHtml(page)) return;
+        extract(page) {
+          if (!(page.request.meta.follow ?? page.request.seed) || !isHtml(page)) return undefined;
           page.foundLinks ??= pageLinks(page);
-          await applyRules(page, compiled, page.foundLinks);
+          return applyRules(page, compiled, arePlain ? withoutRepeats(page, page.foundLinks) : page.foundLinks);
         },
       };
     },

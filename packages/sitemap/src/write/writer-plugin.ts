@@ -96,7 +96,8 @@ async function write({ dir, baseUrl, gzip }: SitemapWriterOptions, result: Resul
   const exists = existsSync(path);
   const decline = (why: string): void =>
     logger.warn(`${path} was ${exists ? "left as it was" : "not written"}, since ${why}.`);
-  if (!result.completed && (exists || !result.atLimit || result.failure)) return decline(`the crawl did not finish (${result.reason})`);
+  if (!result.completed && (exists || !result.atLimit || result.failure))
+    return decline(`the crawl did not finish (${result.reason})`);
 
   const origins = new Map<string, number>();
   let [listed, failed, unknown] = [0, 0, 0];

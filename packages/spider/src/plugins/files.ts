@@ -25,6 +25,7 @@ export function filesPlugin<Item>(options: AnyOptions<Item>): Plugin<Item> {
 
 const NO_FOLDER: Extension = {
   name: "files",
+  newLinksOnly: true,
   requestOptions: ["download"],
   admit({ download, url }) {
     if (download) throw optionError(`There is no folder to download ${url} into. Give files: DIR, or --files DIR.`);

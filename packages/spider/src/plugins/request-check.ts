@@ -71,6 +71,7 @@ const isLike = (name: string, known: string): boolean =>
 export function requestCheck(rules: readonly Rule[], added: () => readonly string[]): Extension {
   return {
     name: "request-check",
+    newLinksOnly: true,
     setup({ logger }) {
       const check = checker(new Set([...REQUEST, ...LINK, ...RULE, ...added()]), logger);
       for (const [index, rule] of rules.entries()) check(rule, `Rule ${index + 1}`);

@@ -32,6 +32,7 @@ export function schemaCheck<Item>(schema: Schema<Item>): Plugin<Item> {
   const converted = new WeakSet<Request>();
   return {
     name: "schema",
+    newLinksOnly: true,
     async extract(page, harvest, context) {
       const kept: Item[] = [];
       for (const item of harvest.items) {
