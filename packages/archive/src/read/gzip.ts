@@ -1,10 +1,9 @@
 import { crc32, createInflateRaw, inflateRawSync } from "node:zlib";
+import { GZIP_MAGIC } from "../members.ts";
 import { piecesOf, readAt } from "../scratch.ts";
 
 /** A member that gives more than this is streamed. */
 const AT_ONCE_BYTES = 8 * 2 ** 20;
-
-export const GZIP_MAGIC = Buffer.from([0x1f, 0x8b, 8]);
 
 /** The length of a gzip member's header (RFC 1952). */
 function headerLength(bytes: Buffer): number {
@@ -19,10 +18,14 @@ function headerLength(bytes: Buffer): number {
  * Inflates the member that `bytes` begin with, and tells its length. Gives nothing if it is large, damaged or not all
  * there. Node's gunzip would go on into the next member, and never say where this one ends.
  */
-export function inflateAtOnce(bytes: Buffer): [content: Buffer, length: number] | undefined {
+export function inflateAtOnce(bytes: Buffer, expectedSize = 2 ** 14): [content: Buffer, length: number] | undefined {
   try {
     const start = headerLength(bytes);
-    const options = { info: true, maxOutputLength: AT_ONCE_BYTES };
+    const options = {
+      info: true,
+      maxOutputLength: AT_ONCE_BYTES,
+      chunkSize: Math.min(expectedSize + 64, AT_ONCE_BYTES),
+    };
     const inflated: unknown = inflateRawSync(bytes.subarray(start), options);
     const { buffer, engine } = inflated as { buffer: Buffer; engine: { bytesWritten: number } };
     const end = start + engine.bytesWritten;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { messageOf, optionError } from "../errors.ts";
-import { GZIP_MAGIC } from "./gzip.ts";
+import { GZIP_MAGIC } from "../members.ts";
 import { fieldOf, type Head, parseHead } from "./head.ts";
 import { Source, START_BYTES } from "./source.ts";
 
@@ -126,6 +126,13 @@ export class Scan {
 
   async *#members(source: Source): AsyncGenerator<Place & RecordStart> {
     for (let offset = 0; offset < source.size; ) {
+      const [heads, next = 0] = source.peek(offset) ?? [];
+      const known = heads && startOf(heads);
+      if (known) {
+        yield { source, offset, end: next, ...known };
+        offset = next;
+        continue;
+      }
       let found: Awaited<ReturnType<typeof measure>>;
       try {
         found = await measure(source.member(offset));

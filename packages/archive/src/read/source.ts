@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { GZIP_MAGIC, peekIndexed } from "../members.ts";
 import { openScratch, piecesOf, readAt, writeAll } from "../scratch.ts";
-import { GZIP_MAGIC, inflate, inflateAtOnce } from "./gzip.ts";
+import { inflate, inflateAtOnce } from "./gzip.ts";
 
 /** This much of a record is looked at for its heads. */
 export const START_BYTES = 2 ** 20;
@@ -45,6 +46,15 @@ export class Source {
     return this.size;
   }
 
+  /** The heads of a member that this package wrote, and the offset after it, provided that the next begins there. */
+  peek(offset: number): [heads: Buffer, end: number] | undefined {
+    const bytes = this.ahead(offset);
+    const [heads, length = 0] = peekIndexed(bytes) ?? [];
+    const end = offset + length;
+    const next = length + 3 <= bytes.length ? bytes.subarray(length, length + 3) : readAt(this.#open(), end, 3);
+    return heads && length > heads.length && (end === this.size || next.equals(GZIP_MAGIC)) ? [heads, end] : undefined;
+  }
+
   /** Streams a member's content, and returns the offset after it. */
   async *member(offset: number): AsyncGenerator<Buffer, number> {
     const [content, length] = inflateAtOnce(this.ahead(offset)) ?? [];
@@ -58,7 +68,9 @@ export class Source {
     const fd = this.#isScratch ? this.#open() : openSync(this.name, "r");
     try {
       if (!this.isGzip) return yield* piecesOf(fd, offset, end);
-      const [content] = (end - offset <= START_BYTES && inflateAtOnce(readAt(fd, offset, end - offset))) || [];
+      const bytes = end - offset <= START_BYTES ? readAt(fd, offset, end - offset) : undefined;
+      // A member ends with the size of its content.
+      const [content] = (bytes && inflateAtOnce(bytes, bytes.readUInt32LE(bytes.length - 4))) ?? [];
       if (content) yield content;
       else yield* inflate(fd, offset, end);
     } finally {

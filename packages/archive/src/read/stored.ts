@@ -1,4 +1,4 @@
-import { archiveError } from "../errors.ts";
+import { archiveError, messageOf } from "../errors.ts";
 import { type Answer, answerOf } from "./exchanges.ts";
 import { fieldOf } from "./head.ts";
 import { type Place, startOf } from "./records.ts";
@@ -21,6 +21,8 @@ async function* slice(first: Buffer, rest: AsyncGenerator<Buffer>, start: number
     if (part.length > 0) yield part;
     at += chunk.length;
   }
+  // A checksum comes last.
+  while (!(await rest.next()).done);
 }
 
 const SIZE_LINE = /^(?:\r?\n)?[ \t]*([\da-f]{1,15})[ \t]*(?:;[^\n]*)?\r?\n/i;
@@ -55,8 +57,20 @@ async function* unchunked(framed: AsyncGenerator<Buffer>): AsyncGenerator<Buffer
   }
 }
 
-export async function readStored({ source, offset, end }: Place): Promise<Stored> {
-  const bytes = source.read(offset, end);
+async function* bytesOf({ source, offset, end }: Place): AsyncGenerator<Buffer> {
+  try {
+    yield* source.read(offset, end);
+  } catch (error) {
+    throw archiveError(
+      "CRAWL_BAD_ARCHIVE",
+      `Its record at byte ${offset} of ${source.name} cannot be read: ${messageOf(error)}`,
+    );
+  }
+}
+
+export async function readStored(place: Place): Promise<Stored> {
+  const { source } = place;
+  const bytes = bytesOf(place);
   let first: Buffer = Buffer.alloc(0);
   while (first.length < START_BYTES) {
     const { value } = await bytes.next();

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { keep, sha1 } from "../../../../test/archives.ts";
 
@@ -144,6 +144,17 @@ test.each([
   const { pages, stats, warnings } = await keep(site.origin, { ...reading, delayMs: 3_600_000 });
   expect([pages, stats.skipped, warnings]).toEqual([["/ Home", "/new New"], { robots: 1, [reason]: 1 }, []]);
   expect([(await keep(undefined, reading)).pages, site.hits.length]).toEqual([pages, asked]);
+});
+
+test("in an archive of our own, a cut record is left out, and a damaged one fails", async () => {
+  const site = await serve({ "*": ({ url }) => `<!--${randomBytes(2000).toString("hex")}-->${html(url, "/a", "/b")}` });
+  const warc = scratch("site.warc.gz");
+  await keep(site.origin, { warc, concurrency: 1, obeyRobots: false });
+  const bytes = readFileSync(warc).subarray(0, -100);
+  bytes[bytes.indexOf("HTTP/1.1 200") + 1000] ^= 1;
+  const { pages, stats, warnings } = await read(bytes);
+  expect([pages, stats.failures]).toEqual([["/a /a"], { CRAWL_BAD_ARCHIVE: 1 }]);
+  expect(warnings[0]).toMatch(/is cut or damaged/);
 });
 
 test("readWarc lists responses with their decoded bodies", async () => {

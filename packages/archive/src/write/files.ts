@@ -42,7 +42,7 @@ export class WarcFiles {
   position: Position = { part: 0, size: 0, mark: "" };
   readonly #path: string;
   readonly #maxBytes: number;
-  readonly #bytesOf: typeof plainBytes;
+  readonly #bytesOf: typeof gzipBytes;
   #isDraft = false;
   #fd: number | undefined;
 

@@ -1,5 +1,5 @@
 import { createHash, type Hash, randomUUID } from "node:crypto";
-import { constants, crc32, deflateRawSync } from "node:zlib";
+import { indexedMember, MAX_STORED_BYTES, streamedMember } from "../members.ts";
 import type { Payload } from "./payload.ts";
 
 /** A record that is ready to be written. Its block is `start`, followed by the `payload` if it has one. */
@@ -29,36 +29,24 @@ export const digestOf = (bytes: Buffer): string => spell(createHash("sha1").upda
 
 const END = Buffer.from("\r\n\r\n");
 
-/** A record's bytes. One with a small payload comes in one piece. */
-export function* plainBytes({ fields, start, payload }: WarcRecord): Generator<Buffer> {
+/** The WARC head, and the start of the block. */
+function headsOf({ fields, start, payload }: WarcRecord): Buffer {
   let head = "WARC/1.1\r\n";
   for (const name in fields) if (fields[name] !== undefined) head += `${name}: ${fields[name]}\r\n`;
-  const first = [Buffer.from(`${head}Content-Length: ${start.length + (payload?.size ?? 0)}\r\n\r\n`), start];
-  if (!payload?.isLarge) return yield Buffer.concat([...first, ...(payload?.pieces() ?? []), END]);
-  yield Buffer.concat(first);
-  yield* payload.pieces();
+  return Buffer.concat([Buffer.from(`${head}Content-Length: ${start.length + (payload?.size ?? 0)}\r\n\r\n`), start]);
+}
+
+export function* plainBytes(record: WarcRecord): Generator<Buffer> {
+  yield headsOf(record);
+  yield* record.payload?.pieces() ?? [];
   yield END;
 }
 
-const GZIP_HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
-
-/**
- * A record as one gzip member. Node has no synchronous stream, so each piece of a large record is deflated by itself
- * and flushed to a byte boundary, which joins them into one stream.
- */
-export function* gzipBytes(record: WarcRecord): Generator<Buffer> {
-  const isLarge = record.payload?.isLarge ?? false;
-  const level = record.isDense && (record.payload?.size ?? 0) > 8192 ? 0 : 1;
-  let [checksum, size] = [0, 0];
-  yield GZIP_HEADER;
-  for (const piece of plainBytes(record)) {
-    checksum = crc32(piece, checksum);
-    size += piece.length;
-    const finishFlush = isLarge && piece !== END ? constants.Z_SYNC_FLUSH : constants.Z_FINISH;
-    yield deflateRawSync(piece, { level, finishFlush });
-  }
-  const trailer = Buffer.allocUnsafe(8);
-  trailer.writeUInt32LE(checksum);
-  trailer.writeUInt32LE(size % 2 ** 32, 4);
-  yield trailer;
+/** A record as one gzip member. */
+export function gzipBytes(record: WarcRecord): Iterable<Buffer> {
+  const { payload, isDense } = record;
+  const heads = headsOf(record);
+  const level = isDense ? 0 : 2;
+  if (payload?.isLarge || heads.length > MAX_STORED_BYTES) return streamedMember(plainBytes(record), level);
+  return indexedMember(heads, Buffer.concat([...(payload?.pieces() ?? []), END]), level);
 }

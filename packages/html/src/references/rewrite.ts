@@ -1,6 +1,6 @@
 import { decodeHTMLAttribute } from "entities/decode";
 import { decode, type Source } from "../parse/source.ts";
-import type { Attributes } from "../parse/tags.ts";
+import { type Attributes, scanAttributes } from "../parse/tags.ts";
 import { Tag, Tokenizer } from "../parse/tokens.ts";
 import { locateInCss } from "./css.ts";
 import { addReferences } from "./elements.ts";
@@ -38,8 +38,7 @@ const forCss = (address: string): string =>
 const forAttribute = (text: string): string =>
   text.replace(/[&"'<>]/g, (mark) => (mark === "&" ? "&amp;" : `&#${mark.charCodeAt(0)};`));
 
-function readAttributes(markup: string, from: number, to: number): [Attributes, Map<string, Span>] {
-  const attributes: Attributes = Object.create(null);
+function spansOf(markup: string, from: number, to: number): Map<string, Span> {
   const spans = new Map<string, Span>();
   for (const match of markup.slice(from, to).matchAll(ATTRIBUTE)) {
     const name = (match[1] as string).toLowerCase();
@@ -48,9 +47,8 @@ function readAttributes(markup: string, from: number, to: number): [Attributes, 
     const written = quoted ?? match[4] ?? "";
     const [start, end] = [from + match.index, from + match.index + match[0].length];
     spans.set(name, { start, end, valueStart: end - written.length - (quoted === undefined ? 0 : 1), written });
-    attributes[name] = decodeHTMLAttribute(written);
   }
-  return [attributes, spans];
+  return spans;
 }
 
 /** For each offset in an attribute's value, the offset in the value as it is written, with character references. */
@@ -82,10 +80,14 @@ function addressesOf(tag: string, attributes: Attributes): Address[] {
 }
 
 function editTag(markup: string, tag: string, from: number, to: number, rewrite: Rewrite, edits: Edit[]): void {
-  const [attributes, spans] = readAttributes(markup, from, to);
+  const attributes: Attributes = {};
+  scanAttributes(markup, from, false, attributes);
+  const addresses = addressesOf(tag, attributes);
+  if (addresses.length === 0) return;
+  const spans = spansOf(markup, from, to);
   const offsets = new Map<string, number[]>();
   let isMadeLocal = false;
-  for (const { value, kind, attribute, start, end } of addressesOf(tag, attributes)) {
+  for (const { value, kind, attribute, start, end } of addresses) {
     // An attribute may be written with no value, and so have no place for one.
     const address = value === "" ? undefined : rewrite(value, kind);
     if (address === undefined) continue;
