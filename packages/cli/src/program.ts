@@ -17,10 +17,12 @@ import { guardFlags, indexFlags } from "./flags/guards.ts";
 import { itemFlags, markupFlags } from "./flags/items.ts";
 import { linkFlags } from "./flags/links.ts";
 import { loginFlags } from "./flags/login.ts";
+import { mcpFlags } from "./flags/mcp.ts";
 import { nightFlags } from "./flags/nights.ts";
 import { pluginFlags, saveFlags } from "./flags/plugins.ts";
 import { renderFlags } from "./flags/render.ts";
 import { runFlags } from "./flags/run.ts";
+import { searchFlags } from "./flags/search.ts";
 import { suggestFlags } from "./flags/suggest.ts";
 import { EXAMPLES } from "./help.ts";
 
@@ -102,6 +104,18 @@ export function createProgram(): Command {
     "find selectors for a page's records, or for values that you can see on it",
     [suggestFlags, saved, markupFlags, replayFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
     async () => (await import("./commands/suggest.ts")).suggest,
+  );
+  add(
+    "search <file.sqlite> <words...>",
+    "rank a crawl's pages or chunks for a question in plain words",
+    [searchFlags],
+    async () => (await import("./commands/search.ts")).search,
+  );
+  add(
+    "mcp",
+    "give an agent tools to read, list, extract, crawl and search, over stdio",
+    [requestFlags, mcpFlags, paceFlags, markupFlags, renderFlags, pluginFlags],
+    async () => (await import("./commands/mcp.ts")).mcp,
   );
   add(
     "robots <url>",

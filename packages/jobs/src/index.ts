@@ -1,3 +1,4 @@
+export { type SearchHit, type SearchOptions, search } from "@crawl/exporters";
 export { type AuditJob, defineAudit } from "./audit/audit.ts";
 export type { AuditJobOptions } from "./audit/options.ts";
 export type { ChunkItem, PageItem } from "./items.ts";
