@@ -8,6 +8,10 @@ const ROWS = `
   const isPageNumber = (part) => /^(?:[#/?][^\\n]*\\n)?\\d{1,4}$/.test(part.key) && part.node.closest("nav, [class*=pagin i], [class*=pager i]");
   const mayBeRow = (part) => part.key !== "" && !isControl(part) && !isPageNumber(part);
 
+  /** A page of a list may have only one row. */
+  const isRowAlone = ({ kind, key }) =>
+    /^(?:li |article |tr .* td$)|[ _-](?:row|item|card|result|product|post|quote|entry|review) /.test(kind) && key.split("\\n", 30).length < 30;
+
   /** The kinds of row that a list has, in either snapshot. A sentence with words in bold is no list. */
   function rowKinds(old, now) {
     const kinds = new Set(old.kinds);
@@ -15,7 +19,7 @@ const ROWS = `
     for (const list of [old, now]) {
       const seen = new Set();
       for (const part of partsOf(list.kids).filter(mayBeRow)) {
-        if (seen.has(part.kind) || /^(?:li |article |tr .* td$)/.test(part.kind)) kinds.add(part.kind);
+        if (seen.has(part.kind) || isRowAlone(part)) kinds.add(part.kind);
         seen.add(part.kind);
       }
     }
@@ -97,7 +101,7 @@ const BY_ORDER = `
   }
 
   /** Gives the rows that were taken away. */
-  function lostInOrder(before, rows, clicked) {
+  function lostInOrder(before, rows, clicked, isPaged) {
     if (before.length === 0 || rows.length === 0) return [];
     const overlap = overlapOf(before, rows);
     if (overlap > 0) return before.slice(0, -overlap);
@@ -106,11 +110,16 @@ const BY_ORDER = `
     for (const { key } of rows) counts.set(key, (counts.get(key) ?? 0) + 1);
     const isStillThere = ({ key }) => counts.get(key) > 0 && counts.set(key, counts.get(key) - 1);
     const byNode = new Map(rows.map((row) => [row.node, row]));
-    const hasOnlyGained = (row) => {
-      const lines = new Set(byNode.get(row.node)?.key.split("\\n"));
-      return row.key.split("\\n").every((line) => lines.has(line));
+    // A row may have been expanded, or be a wrapper around the real list.
+    const hasOnlyGained = (row, at) => {
+      const [had, has] = [row, byNode.get(row.node) ?? rows[at]].map((each) => each?.key.split("\\n") ?? []);
+      const lines = new Set(has);
+      return has.length > had.length && had.filter((line) => lines.has(line)).length > had.length / 2;
     };
-    const lost = before.filter((row) => !isStillThere(row) && !hasOnlyGained(row)).length;
+    const lost = before.filter((row, at) => !isStillThere(row) && !hasOnlyGained(row, at)).length;
+    // The click has closed a part, or filtered the list.
+    const earlier = new Map(before.map((row) => [row.node, row.key]));
+    if (!isPaged && rows.every((row) => earlier.get(row.node) === row.key)) return [];
     const [staying, hasGrown] = [before.filter((row) => byNode.has(row.node)).length, rows.length > before.length];
     const startOf = (row) => row?.key.split("\\n")[0];
     if (lost === 0 || (hasGrown && before.every((row) => startOf(byNode.get(row.node)) === startOf(row)))) return [];
@@ -139,7 +148,7 @@ export const MERGE = `${ROWS} ${BY_PLACE} ${BY_ORDER}
     }
     const placed = mergeByPlace(old, now, clicked);
     const before = old.placed ?? old.kids.filter(isRow);
-    const lost = placed ? [] : old.placed ?? lostInOrder(before, rows, clicked);
+    const lost = placed ? [] : old.placed ?? lostInOrder(before, rows, clicked, old.gone?.length > 0);
     if (!placed && lost.length === 0 && !old.gone) return undefined;
     const pageKey = (list) => list.map((row) => row.key).join("\\0");
     const pages = new Set(old.pages);

@@ -68,6 +68,10 @@ describeWith("chromium")("rows that a page takes away", () => {
         "/rebuilt": paged(`app.innerHTML = "<p>Loading</p>"; await fetch("/api");
           app.innerHTML = '<ul id="list">' + items(pages[page]) + "</ul>"`),
         "/added": paged("list.innerHTML = items(pages.slice(0, page + 1).flat())"),
+        "/wrapped": paged(`list.innerHTML = items(pages.slice(0, page + 1).flat()); count.textContent = page`).replace(
+          '<ul id="list"></ul>',
+          '<section><ul id="list"></ul><h2 id="count">0</h2></section><section><ul><li>About</ul></section>',
+        ),
         "/round": paged(
           "more.disabled = false; page %= 3; at.textContent = page + 1; list.innerHTML = items(pages[page])",
         ),
