@@ -24,7 +24,7 @@ import { renderFlags } from "./flags/render.ts";
 import { runFlags } from "./flags/run.ts";
 import { searchFlags } from "./flags/search.ts";
 import { suggestFlags } from "./flags/suggest.ts";
-import { EXAMPLES } from "./help.ts";
+import { addHelp } from "./help.ts";
 
 type Action = (...args: never[]) => Promise<number>;
 
@@ -33,58 +33,50 @@ export function createProgram(): Command {
   const program = new Command("crawl").description("Turn a site into data.").version(manifest.version).exitOverride();
   function add(
     usage: string,
-    about: string,
+    description: string,
     groups: ((command: Command) => Command)[],
     load: () => Promise<Action>,
   ): void {
-    const command = program.command(usage, { isDefault: usage.startsWith("site ") }).description(about);
+    const command = program.command(usage, { isDefault: usage.startsWith("site ") }).description(description);
     for (const group of groups) group(command);
     command.action(async (...args) => {
       process.exitCode = await (await load())(...(args as never[]));
     });
   }
-  const crawling = [
-    archiveFlags,
-    loginFlags,
-    guardFlags,
-    indexFlags,
-    outputFlags,
-    stateFlags,
-    limitFlags,
-    paceFlags,
-    requestFlags,
-    renderFlags,
-    pluginFlags,
-  ];
-  const listing = (command: Command): Command =>
+  // The help shows the groups in the order of these lists.
+  const crawlFlags = [guardFlags, indexFlags, limitFlags, outputFlags, archiveFlags, stateFlags];
+  const fetchFlags = [paceFlags, requestFlags, loginFlags, renderFlags, pluginFlags];
+  const listFlags = (command: Command): Command =>
     command
       .option("--json", "print whole entries as JSON Lines")
       .option("--base <url>", "the address that a file's relative URLs are resolved against");
-  const saved = (command: Command): Command => command.option("--base <url>", "the address that a file was saved from");
-  const naming = (command: Command): Command => command.option("--product-token <name>", "the crawler's name", "crawl");
+  const baseFlag = (command: Command): Command =>
+    command.option("--base <url>", "the address that a file was saved from");
+  const tokenFlag = (command: Command): Command =>
+    command.option("--product-token <name>", "the crawler's name", "crawl");
 
   add(
     "site [url...]",
     "crawl a site, or a folder of pages, from its sitemaps and links (the default)",
-    [itemFlags, scopeFlags, sitemapFlags, fileFlags, ...crawling, nightFlags, saveFlags],
+    [itemFlags, scopeFlags, sitemapFlags, ...crawlFlags, nightFlags, fileFlags, ...fetchFlags, saveFlags],
     async () => (await import("./commands/site.ts")).site,
   );
   add(
     "run <spider>",
     "run a file's default-exported spider, or a job that --save-job wrote",
-    [runFlags, itemFlags, fileFlags, ...crawling, nightFlags],
+    [runFlags, itemFlags, ...crawlFlags, nightFlags, fileFlags, ...fetchFlags],
     async () => (await import("./commands/run.ts")).run,
   );
   add(
     "audit <url-or-folder>",
     "check a site's links, assets and fragments, and its basics for search",
-    [auditFlags, ...crawling, saveFlags, auditHelp],
+    [auditFlags, ...crawlFlags, ...fetchFlags, saveFlags, auditHelp],
     async () => (await import("./commands/audit.ts")).audit,
   );
   add(
     "sitemap <url-or-file>",
     "list the pages in a site's sitemaps",
-    [listing, sitemapFlags, requestFlags],
+    [listFlags, sitemapFlags, requestFlags],
     async () => (await import("./commands/sitemap.ts")).sitemap,
   );
   add(
@@ -96,13 +88,13 @@ export function createProgram(): Command {
   add(
     "get <url-or-file...>",
     "print the items or the text of a few pages or documents",
-    [saved, itemFlags, getOutputFlags, archiveFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
+    [baseFlag, itemFlags, getOutputFlags, archiveFlags, ...fetchFlags],
     async () => (await import("./commands/get.ts")).get,
   );
   add(
     "suggest <url-or-file...>",
     "find selectors for a page's records, or for values that you can see on it",
-    [suggestFlags, saved, markupFlags, replayFlags, loginFlags, paceFlags, requestFlags, renderFlags, pluginFlags],
+    [suggestFlags, baseFlag, markupFlags, replayFlags, ...fetchFlags],
     async () => (await import("./commands/suggest.ts")).suggest,
   );
   add(
@@ -120,16 +112,9 @@ export function createProgram(): Command {
   add(
     "robots <url>",
     "tell whether robots.txt allows a URL, and which line decides",
-    [naming, requestFlags],
+    [tokenFlag, requestFlags],
     async () => (await import("./commands/robots.ts")).robots,
   );
-  // Most people never name the default command, so its flags belong in the first help that they see.
-  const [site] = program.commands as [Command];
-  site.addHelpText("after", EXAMPLES);
-  const siteFlags = (): string =>
-    site
-      .helpInformation()
-      .replace(/^[\s\S]*?\n(?=Items:)/, "")
-      .replace(/\n+Options:\n.*\n/, "\n");
-  return program.usage("[command] <url...> [options]").addHelpText("after", () => `\n${siteFlags()}${EXAMPLES}`);
+  addHelp(program, program.commands[0] as Command);
+  return program.usage("[command] <url...> [options]");
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { usageError } from "../usage-error.ts";
 import type { ArchiveFlags } from "./archive.ts";
 import type { FileFlags } from "./files.ts";
 import type { GuardFlags, IndexFlags } from "./guards.ts";
@@ -33,11 +34,15 @@ export const requestFlags = (command: Command): Command =>
       "send this header; credentials go only to the start URLs' origins; repeatable",
       many(header),
     )
-    .option("--proxy <url>", "repeatable, to use several in turn (default: http_proxy and https_proxy)", many(text))
-    .option("--timeout <duration>", "for a page's whole download (default: 30s)", duration)
-    .option("--retries <n>", "after a network error or a status such as 503 (default: 2)", atLeast(0))
-    .option("--max-redirects <n>", "hops from one URL (default: 20)", atLeast(0))
-    .option("--max-bytes <size>", "of a page, after decompression (default: 32MiB)", size)
+    .option(
+      "--proxy <url>",
+      "use this proxy; repeat it to use several in turn (default: http_proxy and https_proxy)",
+      many(text),
+    )
+    .option("--timeout <duration>", "the time allowed for a page's whole download (default: 30s)", duration)
+    .option("--retries <n>", "further tries after a network error or a status such as 503 (default: 2)", atLeast(0))
+    .option("--max-redirects <n>", "the most redirects from one URL (default: 20)", atLeast(0))
+    .option("--max-bytes <size>", "the largest page, after decompression (default: 32MiB)", size)
     .option("--cookies <file>", "begin with the cookies of a cookies.txt, as curl and browsers' extensions write it")
     .option("--no-cookies", "neither keep nor send cookies")
     .option("--cache <dir>", "keep responses here, and replay them in later runs")
@@ -59,7 +64,7 @@ export const paceFlags = (command: Command): Command =>
     .optionsGroup("Politeness:")
     .option("--concurrency <n>", "requests at once (default: 32)", atLeast(1))
     .option("--per-host <n>", "requests at once to one host (default: 4)", atLeast(1))
-    .option("--delay <duration>", "between the starts of requests to a host, such as 200ms", duration)
+    .option("--delay <duration>", "the time between the starts of requests to a host, such as 200ms", duration)
     .option("--auto-throttle", "adapt each host's delay to its latency and errors")
     .option("--no-robots", "ignore robots.txt and nofollow")
     .option("--product-token <name>", "the crawler's name in robots.txt (default: crawl)");
@@ -98,6 +103,7 @@ export const sitemapFlags = (command: Command): Command =>
 
 export interface ScopeFlags {
   urls?: string;
+  only?: boolean;
   baseUrl?: string;
   from: "both" | "sitemap" | "links";
   allow?: RegExp[];
@@ -107,10 +113,25 @@ export interface ScopeFlags {
   threads?: number;
 }
 
+/** `--only` implies its two values, but commander lets a value that was typed override them. */
+function checkOnly(command: Command): void {
+  const { only, from, depth } = command.opts<ScopeFlags & LimitFlags>();
+  if (!only || (from === "links" && depth === 0)) return;
+  const other = from === "links" ? `--depth ${depth}` : `--from ${from}`;
+  throw usageError(`--only fetches just the pages that you name, so it cannot go with ${other}. Leave one out.`);
+}
+
 export const scopeFlags = (command: Command): Command =>
   command
     .optionsGroup("Which pages:")
     .option("--urls <file>", "start URLs, one a line, in a table's column, or as JSON Lines with a url; - for stdin")
+    .addOption(
+      new Option("--only", "fetch just the start URLs; short for --from links --depth 0").implies({
+        from: "links",
+        depth: 0,
+      }),
+    )
+    .hook("preAction", checkOnly)
     .option("--base-url <url>", "where a folder's site lives (default: https://site.invalid/)")
     .addOption(
       new Option("--from <source>", "where pages are found").choices(["both", "sitemap", "links"]).default("both"),
@@ -149,7 +170,7 @@ export const outputFlags = (command: Command): Command =>
       many(text),
     )
     .option("--indent <n>", "spaces for each level of a .json file", atLeast(0))
-    .option("--delimiter <text>", "between the cells of a .csv file")
+    .option("--delimiter <text>", "the text between the cells of a .csv file")
     .option("--bom", "start a .csv file with the byte order mark that Excel needs")
     .option("--no-escape-formulas", "do not put ' before cells that a spreadsheet would run")
     .option("--stats <file>", "write the result as JSON")
