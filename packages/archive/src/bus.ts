@@ -4,7 +4,7 @@ import type { Wire } from "@crawl/core";
 declare module "@crawl/core" {
   interface Provides {
     wires: Record<string, Wire>;
-    storedPages: Record<string, () => Iterable<string> | AsyncIterable<string>>;
+    storedPages: Record<string, () => AsyncIterable<{ url: string; type: string }>>;
     fileNames?: Record<string, (name: string) => string>;
     sideFiles?: Record<string, true>;
   }

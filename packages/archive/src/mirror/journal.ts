@@ -15,9 +15,18 @@ export class Journal {
     this.#set(saved.isAsset ? "asset" : "page", saved.url, saved, during);
   }
 
-  /** A move that is not `isForGood`, as to a log-in page, leaves an earlier copy of the page in place. */
-  moved(url: string, to: string, isForGood: boolean, during?: Request): void {
+  /** A passing redirect, as to a log-in page, leaves an earlier copy of the page in place. A meta refresh has the `status` 200. */
+  moved(url: string, to: string, status?: number, during?: Request): void {
+    const isForGood = status === 200 || status === 301 || status === 308;
     this.#set("move", url, { url, to, isForGood }, during);
+  }
+
+  /** Notes the redirects that led to a request, unless they are known. A kill can lose those that the queue has kept. */
+  async movedAlong({ url, redirects = [] }: Request): Promise<void> {
+    for (const [index, hop] of redirects.entries()) {
+      if (hop.method !== "GET" || (await this.#context.storage.get(`move ${this.keyOf(hop.url)}`))) continue;
+      this.moved(hop.url, redirects[index + 1]?.url ?? url, hop.status);
+    }
   }
 
   gone(url: string): void {

@@ -25,12 +25,12 @@ export class Saver {
   async fetch(request: Request, next: Next): Promise<Fetched> {
     const fetched = await next(request);
     if (!isGet(request) || (request.auxiliary && !request.meta.asset)) return fetched;
-    if (request.sameAs) this.#journal.moved(request.sameAs, request.url, false);
+    if (request.sameAs) this.#journal.moved(request.sameAs, request.url);
+    if (request.redirects && this.#context.resumed) await this.#journal.movedAlong(request);
     if ("requeue" in fetched) {
       const { url, redirects } = fetched.requeue;
       const status = url === request.url ? undefined : redirects?.at(-1)?.status;
-      // A meta refresh has the status 200.
-      if (status) this.#journal.moved(request.url, url, [200, 301, 308].includes(status));
+      if (status) this.#journal.moved(request.url, url, status);
     } else if ("status" in fetched && request.meta.asset && fetched.status === 200)
       return this.#saving(request, fetched);
     return fetched;
@@ -38,7 +38,7 @@ export class Saver {
 
   page(page: Page, links: readonly RequestInit[]): void {
     const { url, request, body, headers, status } = page;
-    for (const link of links) if (link.sameAs) this.#journal.moved(link.url, link.sameAs, false, request);
+    for (const link of links) if (link.sameAs) this.#journal.moved(link.url, link.sameAs, undefined, request);
     // An app's route is the page that it is in. An empty body that is not markup may have been left unread.
     if (!isGet(request) || status >= 300 || url.includes("#") || page.stream || (body.length === 0 && !isHtml(page)))
       return;

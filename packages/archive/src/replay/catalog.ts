@@ -8,8 +8,9 @@ import { targetOf, withoutPasswords } from "../secrets.ts";
 
 /** Where the answer to one request is. */
 export interface Entry extends Place {
-  /** Its address, if it is an HTML page that answered a GET. */
+  /** Its address, if it answered a GET with what may be a page; and its Content-Type, which a revisit may lack. */
   page: string | undefined;
+  type: string | undefined;
   time: number;
   /** A whole, final answer is never displaced by one that is cut or says to try later. */
   isSound: boolean;
@@ -19,6 +20,8 @@ export interface Entry extends Place {
 
 /** 72 bits of a digest. V8 copies a slice this short, so it keeps nothing else alive. */
 const keyFor = (text: string): string => hash("sha1", text, "base64").slice(0, 12);
+
+const ASSET_TYPE = /^(?:image|video|audio|font)\/|css|script/i;
 
 const copyOf = (text: string): string => Buffer.from(text).toString();
 
@@ -30,6 +33,9 @@ export class Catalog {
   readonly #latest = new Map<string, Entry>();
   readonly #revisited = new Map<string, Entry>();
   readonly #byDigest = new Map<string, Entry>();
+
+  /** One copy of each. */
+  readonly #types = new Map<string, string>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -61,11 +67,10 @@ export class Catalog {
     return latest && original && [latest, original];
   }
 
-  *pages(): Generator<string> {
+  async *pages(): AsyncGenerator<{ url: string; type: string }> {
     for (const entry of this.#latest.values()) {
-      // A revisit with no headers may be of an image. One with no original is listed, to be skipped with a reason.
-      const isPage = !entry.revisits || (this.#originalOf(entry) ?? entry).page !== undefined;
-      if (entry.page !== undefined && isPage) yield entry.page;
+      // A revisit with no original is listed too, to be skipped with a reason.
+      if (entry.page !== undefined) yield { url: entry.page, type: entry.type ?? this.#originalOf(entry)?.type ?? "" };
     }
   }
 
@@ -97,13 +102,15 @@ export class Catalog {
     if (status === 304 && !isRevisit) return;
     const key = this.#keyOf(url, method, sent);
     const isBare = status === 0 || status === 304;
-    const isPage =
-      method === "GET" && (isBare || (status === 200 && /html/i.test(fieldOf(headers, "content-type") ?? "html")));
+    const type = fieldOf(headers, "content-type")?.split(";")[0] ?? "";
+    if (!this.#types.has(type)) this.#types.set(copyOf(type), copyOf(type));
+    const isPage = method === "GET" && (isBare || (status === 200 && !ASSET_TYPE.test(type)));
     const entry: Entry = {
       source,
       offset,
       end,
       page: isPage ? copyOf(targetOf(url)) : undefined,
+      type: isBare ? undefined : this.#types.get(type),
       time: Date.parse(fieldOf(fields, "warc-date") ?? "") || 0,
       isSound: status < 500 && ![206, 408, 429].includes(status) && (isRevisit || !fieldOf(fields, "warc-truncated")),
     };

@@ -33,9 +33,10 @@ export class Payload {
     }
   }
 
-  pieces(): Iterable<Buffer> {
+  /** What it holds by now. */
+  pieces(): IterableIterator<Buffer> {
     if (this.error) throw this.error;
-    return this.#fd === undefined ? this.#chunks : piecesOf(this.#fd, 0, this.size);
+    return this.#fd === undefined ? [...this.#chunks].values() : piecesOf(this.#fd, 0, this.size);
   }
 
   close(): void {

@@ -10,6 +10,9 @@ import { tap } from "./tap.ts";
 
 const POSITION = "position";
 const UNWRITTEN = "unwritten ";
+const HOPS = "hops ";
+
+const FOR_THE_ARCHIVE = { resource: true, handler: null, markupOnly: false };
 
 type Entry = Capture | Original;
 
@@ -58,7 +61,7 @@ export class Recorder {
     const { storage, add, resumed, shared } = this.#context;
     if (!resumed || shared) return;
     for await (const [key, init] of storage.entries<RequestInit>(UNWRITTEN)) {
-      await add({ ...init, resource: true, dedupe: false, handler: null, markupOnly: false });
+      await add({ ...init, dedupe: false, ...FOR_THE_ARCHIVE });
       storage.delete(key);
     }
   }
@@ -67,12 +70,30 @@ export class Recorder {
     // A plugin may have a request pass the hooks again.
     const entries = this.#held.get(request.id) ?? [];
     this.#held.set(request.id, entries);
+    if (request.redirects && this.#context.resumed && !this.#context.shared) await this.#makeUpHops(request);
     const fetched = await next(request);
     if ("skip" in fetched && fetched.skip === "unchanged" && entries.length === 0) {
       const original = await this.#originalOf(request);
       if (original) entries.push(original);
     }
     return fetched;
+  }
+
+  /** A redirect can reach the queue on the disk ahead of a commit, so a kill may have cost the record of a hop. */
+  async #makeUpHops({ id, redirects = [], session }: Request): Promise<void> {
+    const { storage, add } = this.#context;
+    const written = (await storage.get<number>(HOPS + id)) ?? 0;
+    for (const [index, { url, method, status }] of redirects.entries()) {
+      if (index < written || method !== "GET") continue;
+      await add({
+        url,
+        session,
+        from: url,
+        key: `${HOPS}${index} ${id}`,
+        handleStatuses: [status],
+        ...FOR_THE_ARCHIVE,
+      });
+    }
   }
 
   async tap(request: Request, send: Parameters<Wire>[1]): Promise<RawReply | Skip> {
@@ -95,18 +116,16 @@ export class Recorder {
     return { ...tapped, abort };
   }
 
-  /** Writes a request's exchanges, now that it has finished or goes back to the queue for another hop or try. */
-  settle(request: Request, isFinished: boolean): void {
-    const entries = this.#held.get(request.id)?.splice(0) ?? [];
-    if (entries.length === 0 || this.#write(entries) || !isFinished || (request.method ?? "GET") !== "GET") return;
-    const { url, session, headers } = request;
-    this.#context.storage.set(UNWRITTEN + request.id, { url, session, headers });
+  /** Writes the exchange of a request that goes back to the queue, as `next`, for another hop or try. */
+  requeue(request: Request, next: Request): void {
+    const { storage, shared } = this.#context;
+    if (this.#writeHeld(request) && next.redirects && !shared) storage.set(HOPS + request.id, next.redirects.length);
   }
 
-  /** What is still held by now is of a request that was abandoned, and will be sent again. */
-  forget({ id }: Request): void {
-    release(this.#held.get(id) ?? []);
-    this.#held.delete(id);
+  finish(request: Request): void {
+    if (this.#writeHeld(request) || (request.method ?? "GET") !== "GET") return;
+    const { url, session, headers } = request;
+    this.#context.storage.set(UNWRITTEN + request.id, { url, session, headers });
   }
 
   sync(): Promise<undefined> | undefined {
@@ -118,6 +137,7 @@ export class Recorder {
     this.#context.logger.info(`Wrote ${this.#files?.names.join(", ")}`);
   }
 
+  /** What is still held is of requests that were abandoned, and will be sent again. */
   close(resumable: boolean): void {
     this.#isClosed = true;
     for (const entries of [...this.#held.values(), this.#early]) release(entries);
@@ -130,6 +150,12 @@ export class Recorder {
 
   #originalOf({ url, method = "GET" }: Request): Promise<Original | undefined> | undefined {
     return method === "GET" ? this.#context.lasting.get<Original>(this.#context.keyOf({ url })) : undefined;
+  }
+
+  #writeHeld({ id }: Request): boolean {
+    const entries = this.#held.get(id) ?? [];
+    this.#held.delete(id);
+    return entries.length === 0 || this.#write(entries);
   }
 
   #write(entries: Entry[]): boolean {

@@ -8,6 +8,7 @@ const UNREAD_FILE_BYTES = 2 ** 30;
 /** A redirect's or an error's body may never end. */
 const BRIEF_MS = 1000;
 
+/** Whether the transport may leave the body unread. */
 const isUnreadFile = (request: Request, type: string | undefined): boolean =>
   !request.auxiliary &&
   !request.stream &&
@@ -36,20 +37,18 @@ export async function tap(reply: RawReply, capture: Capture): Promise<RawReply> 
   const limit = isUnreadFile(request, capture.header("content-type")) ? UNREAD_FILE_BYTES : AHEAD_BYTES;
   const mayBeUnread = reply.status >= 400 ? request.stream : reply.status >= 300 && capture.header("location");
   const timer = mayBeUnread && setTimeout(abort, BRIEF_MS, "time");
-  const ahead: Buffer[] = [];
   let rest = read;
   try {
-    while (payload.size <= limit && !payload.error) {
-      const isKept = payload.size <= AHEAD_BYTES;
-      const chunk = await read();
-      if (!chunk) break;
-      if (isKept) ahead.push(chunk);
-      else rest = () => Promise.reject(Object.assign(new Error("The body was not kept"), { code: "CRAWL_TOO_LARGE" }));
-    }
+    while (payload.size <= limit && !payload.error && (await read()));
   } catch (error) {
     // The transport must meet the error where the server made it, after the bytes that came first.
-    if (payload.size <= AHEAD_BYTES || rest === read) rest = () => Promise.reject(error);
+    rest = () => Promise.reject(error);
   }
   if (timer) clearTimeout(timer);
-  return { ...reply, abort: () => abort("length"), read: async () => ahead.shift() ?? rest() };
+  if (payload.error) {
+    reply.abort();
+    throw payload.error;
+  }
+  const ahead = payload.pieces();
+  return { ...reply, abort: () => abort("length"), read: async () => ahead.next().value ?? rest() };
 }

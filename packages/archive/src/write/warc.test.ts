@@ -7,6 +7,7 @@ import { keep, readRecords, typed } from "../../../../test/archives.ts";
 import { describeWith } from "../../../../test/programs.ts";
 import { startRedis } from "../../../../test/redis-server.ts";
 import { html, redirectTo, scratch, serve, sitemapOf, times } from "../../../../test/support.ts";
+import { warc } from "./warc.ts";
 
 const answers = async (file) =>
   (await readRecords(file)).filter(({ type }) => type === "response" || type === "revisit");
@@ -115,7 +116,21 @@ test("a resumed crawl discards what came after its last commit, in any file", as
   expect([files.length > 3, files.every(([{ type }]) => type === "warcinfo")]).toEqual([true, true]);
   const pages = files.flat().filter(({ type, path: its }) => type === "response" && its.startsWith("/p/"));
   expect(pages.map((page) => page.path).sort()).toEqual(PAGES.toSorted());
-  expect((await keep(undefined, { replay: path })).pages).toHaveLength(22);
+  expect((await keep(undefined, { replay: path })).pages).toHaveLength(21);
+});
+
+test("a hop whose record a kill has cost is fetched again for the archive", async () => {
+  const site = await serve({ "/": html("Home", "/old"), "/old": redirectTo("/new"), "/new": html("New") });
+  const options = { warc: scratch("site.warc.gz"), stateDir: scratch() };
+  // The hop is queued and the crawl stops, but the archive hears of neither the hop nor anything after it.
+  const { setup, ...rest } = warc(options.warc);
+  const deaf = async (context) => {
+    const hooks = await setup(context);
+    return { ...hooks, on: { ...hooks.on, requeue: () => context.stop("test") } };
+  };
+  await keep(site.origin, { stateDir: options.stateDir, plugins: [{ ...rest, setup: deaf }] });
+  await keep(site.origin, options);
+  expect((await statuses(options.warc)).filter((line) => /old|new/.test(line))).toEqual(["/new 200", "/old 302"]);
 });
 
 test("an earlier archive is replaced only by a run that succeeds", async () => {
@@ -138,7 +153,7 @@ test("a run that cannot write fails, and resumes with nothing missing", async ()
   expect((await keep(site.origin, { ...options, plugins: [block] })).failure).toMatch(/^Cannot write .*EISDIR/);
   rmdirSync(obstacle);
   await keep(site.origin, options);
-  expect((await keep(undefined, { replay: path })).pages).toHaveLength(22);
+  expect((await keep(undefined, { replay: path })).pages).toHaveLength(21);
 });
 
 test("an incremental run writes unchanged pages as revisits, which replay with the earlier file", async () => {

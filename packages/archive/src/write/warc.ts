@@ -42,9 +42,8 @@ export function warc(path: string, { maxBytes = 1e9, incremental = false }: Warc
         beforeCrawl: () => run.makeUp(),
         fetch: (request, next) => run.fetch(request, next),
         on: {
-          requeue: ({ request }) => run.settle(request, false),
-          finish: ({ request }) => run.settle(request, true),
-          done: ({ request }) => run.forget(request),
+          requeue: ({ request, requeue }) => run.requeue(request, requeue),
+          finish: ({ request }) => run.finish(request),
         },
         exporter: {
           open: (start) => run.open(start),

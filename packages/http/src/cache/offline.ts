@@ -15,14 +15,13 @@ export function missing({ url, auxiliary, resource, handler }: Request): Fetched
   return isRobots ? { url, status: 404, headers: {}, body: new Uint8Array() } : { skip: "not-cached" };
 }
 
-/** The addresses of the HTML pages in a cache, in the same order each time. */
-export async function* pagesIn(dir: string): AsyncGenerator<string> {
+/** The successful answers in a cache, in the same order each time. */
+export async function* pagesIn(dir: string): AsyncGenerator<{ url: string; type: string }> {
   for (const folder of (await readdir(dir)).filter((name) => /^[\da-f]{2}$/.test(name)).sort()) {
     for (const name of (await readdir(join(dir, folder))).sort()) {
       // A name with a dot is that of an entry which was never finished.
       const entry = name.includes(".") ? undefined : await readEntry(join(dir, folder, name));
-      if (entry?.status === 200 && entry.bytes > 0 && /html/i.test(entry.headers["content-type"] ?? ""))
-        yield entry.url;
+      if (entry?.status === 200 && entry.bytes > 0) yield { url: entry.url, type: entry.headers["content-type"] ?? "" };
     }
   }
 }

@@ -1,9 +1,22 @@
 import type { Context, Extension, RequestInit, Rule } from "@crawl/core";
 
+declare module "@crawl/core" {
+  interface Provides {
+    /** Tests for what is a page besides HTML, by address and Content-Type, among all that an archive or a cache holds. */
+    pageTypes?: Record<string, (url: string, type: string) => boolean>;
+  }
+}
+
 const BATCH = 2000;
 
 async function* listed({ provided }: Context): AsyncGenerator<string> {
-  for (const list of Object.values(provided("storedPages"))) yield* list();
+  const tests = Object.values(provided("pageTypes"));
+  for (const list of Object.values(provided("storedPages"))) {
+    for await (const { url, type } of list()) {
+      const isPage = /html/i.test(type || "html") || tests.some((test) => test(url, type));
+      if (isPage && !url.endsWith("/robots.txt")) yield url;
+    }
+  }
 }
 
 /**
