@@ -21,8 +21,8 @@ declare module "@crawl/core" {
   interface Provides {
     /** What stands between the transport and the network, the first outermost. Declare them on the plugin, not in its `setup`. */
     wires: Record<string, Wire>;
-    /** Lists of the pages that can be had without the network. A crawl with no start URL reads them all. */
-    storedPages: Record<string, () => Iterable<string> | AsyncIterable<string>>;
+    /** Lists of what can be had without the network, with its Content-Type. A spider with no start URL reads the pages. */
+    storedPages: Record<string, () => AsyncIterable<{ url: string; type: string }>>;
   }
   interface Response {
     /** For a plugin that answers with a redirect: options for the next request, such as a method and a body. JSON. */

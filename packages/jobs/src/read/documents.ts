@@ -54,6 +54,9 @@ export function documentsOf(
     plugin: {
       name: "documents",
       pagesOnly: true,
+      provides: {
+        pageTypes: { documents: (url, type) => mayBeDocument({ url, headers: { "content-type": type } }, types) },
+      },
       setup(context) {
         signal = context.signal;
       },
