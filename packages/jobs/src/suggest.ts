@@ -44,7 +44,9 @@ async function readPages(pages: Pages, { examples: _, ...options }: SuggestOptio
       throw optionError("A saved file cannot be rendered. Give the page's address, or save it from a browser.");
     const page = isSaved ? { ...given, charset: options.charset ?? given.charset } : await fetched(given, options);
     const source = { ...page, parser: options.parser };
-    if (!isHtml(source)) throw optionError(`${page.url} is not HTML, and selectors are suggested only for HTML.`);
+    // A saved page may start with anything, so only a server's word counts.
+    if (!isSaved && !isHtml(source))
+      throw optionError(`${page.url} is not HTML, and selectors are suggested only for HTML.`);
     read.push(source);
   }
   if (!read[0]) throw optionError("Give the address of a page to suggest selectors for.");

@@ -28,8 +28,9 @@ export function loneCardOf(page: Outline, judge: Judge): Box | undefined {
     box.size > 0 &&
     box.size < 600 &&
     box.last - box.index < 200 &&
-    (box.tag === "li" || box.tag === "article" || RECORD.test(box.classes.words)) &&
-    judge.fillsPage(box);
+    box.links > 0 &&
+    judge.fillsPage(box) &&
+    (box.tag === "li" || box.tag === "article" || RECORD.test(box.classes.words));
   return page.boxes
     .filter(isCard)
     .slice(0, 20)

@@ -3,7 +3,7 @@ import { groupBy } from "../rows/groups.ts";
 import type { Run } from "../rows/runs.ts";
 import { candidatesAt, type Scope } from "./candidates.ts";
 import { withEnding } from "./examples.ts";
-import { beats, type Change, type Fit, fitOf, type Outcome, outcomesOf, type Pairing } from "./fit.ts";
+import { beats, type Change, countFilled, type Fit, fitOf, type Outcome, outcomesOf, type Pairing } from "./fit.ts";
 import { type Memory, type Remembered, splitConversions } from "./memory.ts";
 import { type Candidate, cheapest, isEmpty } from "./read.ts";
 import type { Kind, Spot } from "./spots.ts";
@@ -95,6 +95,15 @@ function candidatesFor(memory: Memory, field: Remembered, pages: number[], each:
     });
 }
 
+/** Whether the one value that a field had is in words, and written no more often on a page than its items had it. */
+function hasOnePlace(memory: Memory, field: Remembered, [first]: Outcome[]): boolean {
+  const values = first ? (field.values[first.page] ?? []).filter((value) => !isEmpty(value)) : [];
+  const [value] = values;
+  if (!first || typeof value !== "string" || !/\p{L}{3}/u.test(value)) return false;
+  const spots = memory.studyOf(first.page).spots.of(value, "text");
+  return spots.filter(({ box, attribute }) => !attribute && box.ownSize > 0).length === values.length;
+}
+
 /** Whether a selector only seems to fit, by giving one value everywhere or by giving what another field gives. */
 function isImpostor(
   memory: Memory,
@@ -106,12 +115,16 @@ function isImpostor(
   const [commonest] =
     [...groupBy(outcomes, ({ before }) => before)].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   const beatsConstant = beats(outcomes, () => commonest);
-  // If every item had the same value, only the selector's name can tell that it is the same thing.
+  // If every item had the same value, the selector needs a like name, or the value no other place on the page.
+  // A badge that only some items have is told by which ones those are.
+  const isBadge = evidence.pairing !== undefined && countFilled(field.before) < field.before.flat().length * 0.75;
   const isNamedAlike = sharesWord(
     `${field.name} ${splitConversions(field.selector).base}`,
     splitConversions(selector).base,
   );
-  if (beatsConstant === false || (beatsConstant === undefined && outcomes.length > 1 && !isNamedAlike)) return true;
+  const isSure =
+    beatsConstant ?? (outcomes.length === 1 || isNamedAlike || isBadge || hasOnePlace(memory, field, outcomes));
+  if (!isSure) return true;
   const markupOf = (of: string) =>
     JSON.stringify(memory.read(withEnding(splitConversions(of).base || ".", "::html"), { each: evidence.each }));
   return evidence.others.some((other) => {

@@ -68,6 +68,13 @@ describe("from examples", () => {
     expect(items.map(({ code }) => code).join("")).toBe(many(6, (i) => `A-${i}x`));
   });
 
+  test("a page's own price is not taken for that of a related product", () => {
+    const page = pageOf(
+      `<h1>Kettle</h1><p class="cost">$1,202.00</p><p>${"It boils fast. ".repeat(20)}</p><section class="related">${many(4, tile)}</section>`,
+    );
+    expect(suggestSelectors(page, { examples: { price: 1202 } })).toEqual({ fields: { price: ".cost::number" } });
+  });
+
   test("an example that is not on the page is named", () => {
     expect(() => suggestSelectors(pageOf(many(5, tile)), { examples: { name: "Rooibos" } })).toThrow(/name="Rooibos"/);
   });
@@ -100,6 +107,15 @@ describe("from remembered values", () => {
       each: { selector: ".card", matched: 30, total: 30 },
       fields: { name: { selector: ".name" }, price: { selector: ".cost::number" } },
     });
+  });
+
+  test("a value that every item shares is learned only if it has one place", () => {
+    const stocked = { each: ".tile", fields: { name: "h3", stock: ".stock" } };
+    const page = (html) => pageOf(many(30, (i) => tile(i).replace("<time>", `${html}<time>`)));
+    const before = itemsOf(page('<p class="stock">Ready</p>'), stocked);
+    const stockIn = (html) => learnSelectors([{ source: page(html), items: before }], stocked).fields.stock?.selector;
+    expect(stockIn('<p class="state">Ready</p>')).toBe(".state");
+    expect(stockIn('<p class="state">Ready</p><p class="gift">Ready</p>')).toBeUndefined();
   });
 
   test("the right values in the wrong rows are no fit, and neither is a page without them", () => {

@@ -37,9 +37,10 @@ function find(study: Study, wanted: Wanted, others: Source[]): Found {
   throw Object.assign(new Error(message), { code: "CRAWL_EXAMPLE_NOT_FOUND" });
 }
 
-/** Whether an example is the page's own: its headline, or the value under a label that the page has just once. */
-function isPagesOwn({ source }: Study, { wanted, spots }: Found): boolean {
+/** Whether an example is the page's own: its headline, or a value in structured data or under a label, given once. */
+function isPagesOwn({ source }: Study, { wanted, spots, selector }: Found): boolean {
   const isOnly = (selector: string) => [readColumn(source, selector, { all: true })].flat(2).length === 1;
+  if (/^(?:jsonld|microdata):/.test(selector) && isOnly(selector)) return true;
   return spots.slice(0, 12).some(({ box }) => {
     const labels = byLabel(box, "//", wanted.name).filter(({ cost }) => cost <= COSTS.label);
     return (box.tag === "h1" && isOnly("h1")) || labels.some(({ selector }) => isOnly(selector));
@@ -64,9 +65,15 @@ function listOf(study: Study, found: Found[]): { list: List; records: Map<Found,
     const hasAll = together.length === found.length;
     // With examples from outside it too, the list must be what the page is about, and hold a value that is nowhere else.
     const isOnlyHere = ({ example }: { example: Found }) =>
-      example.spots.every((spot) => study.recordAt(list, spot) || spot.box.children.length > 0);
+      example.spots.every(
+        (spot) => study.recordAt(list, spot) || spot.isLoose || (!spot.piece && spot.box.ownSize === 0),
+      );
+    // A product's price is often that of a related product too.
+    const isEcho = !list.isMain && !needed.some(isOnlyHere);
     const fits =
-      needed.length > 0 && (hasAll ? isRecordLike(list, found.length) : list.isMain && needed.some(isOnlyHere));
+      needed.length > 0 &&
+      !isEcho &&
+      (hasAll ? isRecordLike(list, found.length) : list.isMain && needed.some(isOnlyHere));
     return fits ? [{ list, records, rank: together.length }] : [];
   });
   return ranked.sort((a, b) => b.rank - a.rank)[0];
