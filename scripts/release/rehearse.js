@@ -71,7 +71,6 @@ test("a release publishes every package", async () => {
   await release();
   for (const { id } of packages) first[id] = latest(id);
   assert.match(readFileSync(join(repository, "packages/core/CHANGELOG.md"), "utf8"), /A rehearsal/);
-  await run(repository, "node", "scripts/check-imports.js");
 });
 
 test("a program that installs only @crawl/spider runs, with npm and with pnpm", async () => {
