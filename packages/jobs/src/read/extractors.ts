@@ -65,7 +65,8 @@ export async function extractingReader(
     options.onWarning?.({ ...warning, field: undefined });
 
   function extracted(source: Source): Row[] {
-    if (extract === "rows") return isHtml(source) ? extractRows(source) : [];
+    // A page in hand has no type, and may have text before its first tag.
+    if (extract === "rows") return !source.headers || isHtml(source) ? extractRows(source) : [];
     if (extract === "article") {
       const article = extractArticle(source, { content, exclude, onWarning });
       return article ? [{ ...article }] : [];
