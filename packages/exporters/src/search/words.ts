@@ -18,7 +18,11 @@ const FILLER = new Set(
   with would you your`.split(/\s+/),
 );
 
-const isFiller = (word: string): boolean => FILLER.has(word);
+/** Filler that may still name something together with the next word, as in "for loop" or "with statement". */
+const MAY_LEAD = new Set(["as", "for", "from", "if", "in", "is", "or", "where", "with"]);
+
+const isTelling = ([first = "", second]: string[]): boolean =>
+  second === undefined ? !FILLER.has(first) : !FILLER.has(second) && (!FILLER.has(first) || MAY_LEAD.has(first));
 
 /**
  * The FTS5 query for a question: any of its words, with a bonus for two that stand together as they do in the question.
@@ -32,7 +36,7 @@ export function queryOf(question: string): string {
   if (words.length === 0) throw exportError("CRAWL_BAD_OPTION", "Give some words to search for.");
   const pairs = words.slice(1).map((word, index) => [words[index] ?? "", word]);
   const phrases = [...words.map((word) => [word]), ...pairs];
-  const telling = phrases.filter((phrase) => !phrase.every(isFiller));
+  const telling = phrases.filter(isTelling);
   const chosen = new Set((telling.length > 0 ? telling : phrases).map((phrase) => phrase.join(" ")));
   return [...chosen].map((phrase) => `"${separated(phrase)}"`).join(" OR ");
 }
