@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { printable } from "@crawl/core";
 import { type SearchHit, search as searchFile } from "@crawl/exporters";
 import type { SearchFlags } from "../flags/search.ts";
@@ -9,6 +10,8 @@ function linesOf({ url, trail, snippet }: SearchHit): string {
 }
 
 export async function search(file: string, words: string[], { limit, json }: SearchFlags): Promise<number> {
+  // For one short query, V8 would spend twice as long on optimising SQLite's WebAssembly as on running it.
+  setFlagsFromString("--wasm-tiering-budget=500000000");
   const hits = await searchFile(file, words.join(" "), { limit, onWarning: ({ message }) => warn(message) });
   if (hits.length === 0) warn(`Nothing in ${file} has any of these words.`);
   await printLines(hits, json ? ({ item }) => `${JSON.stringify(item)}\n` : linesOf);
