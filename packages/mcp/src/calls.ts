@@ -1,3 +1,4 @@
+import type { Logger } from "@crawl/core";
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
 import { checkLimits, type McpOptions } from "./options.ts";
 import { Parts } from "./parts.ts";
@@ -31,7 +32,13 @@ function progressOf({ _meta, notify }: ServerContext["mcpReq"]): Call["progress"
 export function createCaller(options: McpOptions): Caller {
   checkLimits(options);
   const { index, origins, headers, logger, maxChars = 20_000, maxPages = 200, maxTimeMs = 50_000, ...rest } = options;
-  const warn = (message: string): void => (logger ? logger.warn(message) : process.emitWarning(message));
+  const told = new Set<string>();
+  function warn(message: string): void {
+    if (told.has(message)) return;
+    told.add(message);
+    if (logger) logger.warn(message);
+    else process.emitWarning(message);
+  }
   const pace = sharedPace(options);
   const plugins = [sharedRobots(options, pace), pace.plugin, credentials(options, warn), ...(options.plugins ?? [])];
   const parts = new Parts();
@@ -43,6 +50,11 @@ export function createCaller(options: McpOptions): Caller {
     if (unknown.length > 0)
       note(`Ignored: ${unknown.join(", ")}. ${tool.name} takes ${Object.keys(tool.input).join(", ")}.`);
     let warnings = 0;
+    const onWarning: Logger["warn"] = (message, fields) => {
+      // These are about the operator's cookie file.
+      if (fields?.plugin === "cookies") warn(message);
+      else if (++warnings <= MAX_WARNINGS) note(message);
+    };
     const job: Call["job"] = {
       ...rest,
       // Left undefined, a call that starts at a private address would lift the guard.
@@ -50,7 +62,7 @@ export function createCaller(options: McpOptions): Caller {
       handleSignals: false,
       plugins,
       signal: request.signal,
-      logger: { debug() {}, info() {}, warn: (message) => void (++warnings <= MAX_WARNINGS && note(message)) },
+      logger: { debug() {}, info() {}, warn: onWarning },
     };
     const text = await tool.run(input, { job, maxPages, maxTimeMs, note, progress: progressOf(request) });
     if (warnings > MAX_WARNINGS) note(`Further warnings: ${warnings - MAX_WARNINGS}.`);

@@ -1,4 +1,4 @@
-import type { SiteOptions } from "@crawl/jobs";
+import { type SiteOptions, scrape, search } from "@crawl/jobs";
 
 type FetchOption =
   | "autoThrottle"
@@ -51,4 +51,13 @@ export function checkLimits({ maxChars, maxPages, maxTimeMs }: McpOptions): void
   for (const [name, [value, least]] of Object.entries(limits))
     if (value !== undefined && !(value >= least && value < 2 ** 31))
       throw optionError(`${name} must be from ${least} to ${2 ** 31 - 1}, not ${value}.`);
+}
+
+/** Tries the options on an empty page in hand, so that the operator hears of a wrong one now, and not the agent later. */
+export async function checkAtStart({ index, origins, maxChars, ...options }: McpOptions): Promise<void> {
+  if (index !== undefined) await search(index, "crawl", { limit: 1 });
+  const logger = { debug() {}, info() {}, warn() {} };
+  // With any plugin, the page goes through a whole crawl, which reads every option.
+  const plugins = [{ name: "check" }];
+  await scrape({ url: "https://check.invalid/", body: "" }, { ...options, render: false, logger, plugins });
 }

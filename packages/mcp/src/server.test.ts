@@ -15,7 +15,7 @@ import {
   sitemapOf,
   times,
 } from "../../../test/support.ts";
-import { createMcpServer } from "./index.ts";
+import { createMcpServer, serveMcp } from "./index.ts";
 
 async function connect(transport) {
   const client = new Client({ name: "test", version: "1" });
@@ -156,8 +156,9 @@ describe("an agent's address", () => {
     const named = await serve({ "/": redirectTo(other.origin) });
     writeFileSync(cookieFile, "127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t7\n");
     const headers = { Authorization: "Bearer 1", "X-Team": "tea" };
-    const call = await agent({ origins: [named.origin], headers, cookieFile });
-    for (const { origin } of [named, other]) expect((await call("read_page", { url: origin })).text).toContain("Other");
+    const call = await agent({ origins: [named.origin], headers, cookieFile, logger: recordingLogger() });
+    for (const { origin } of [named, other])
+      expect((await call("read_page", { url: origin })).text).toMatch(/^URL.*\nTitle: Other/);
     const sent = ({ hits }) => hits.map(({ headers }) => [headers.authorization, headers["x-team"], headers.cookie]);
     expect(sent(named)).toEqual(times(2, () => ["Bearer 1", "tea", "id=7"]));
     expect(sent(other)).toEqual(times(3, () => [undefined, undefined, undefined]));
@@ -178,10 +179,11 @@ describe("across calls", () => {
   });
 
   test("a site's Retry-After holds", async () => {
-    const site = await serve({ "/a": { status: 429, headers: { "retry-after": "0.5" } }, "/b": html("B") });
-    const call = await agent();
-    for (const path of ["/a", "/b"]) await call("read_page", { url: site.origin + path });
-    expect(site.hitsOn("/b")[0].at - site.hitsOn("/a")[0].at).toBeGreaterThanOrEqual(500);
+    const site = await serve({ "/a": { status: 429, headers: { "retry-after": "100" } }, "/b": html("B") });
+    const call = await agent({ maxTimeMs: 1500 });
+    const errorOf = async (path) => (await call("read_page", { url: site.origin + path })).error;
+    expect(await errorOf("/a")).toMatch(/HTTP 429/);
+    expect([await errorOf("/b"), site.hitsOn("/b")]).toEqual([expect.stringMatching(/asked for a pause/), []]);
   });
 
   test("a host gets no more requests at once than perHost", async () => {
@@ -217,3 +219,13 @@ test("crawl mcp --index adds search, over stdio, and refuses a file that is not 
   );
   expect(await crawl("mcp")).toMatchObject({ code: 0, stdout: "", stderr: "" });
 });
+
+test.each([
+  [{ cookieFile: "no-cookies.txt" }, /no-cookies.txt/],
+  [{ headers: { "x team": "1" } }, /header "x team"/],
+  [{ origins: ["*.tea.test"] }, /not one site's address/],
+  [{ origins: ["tea.test"], headers: { a: "1" }, render: true }, /--render cannot/],
+  [{ maxChars: 5 }, /maxChars must be/],
+])("the operator hears of %j at the start", (options, message) =>
+  expect(serveMcp({ ...options, logger: recordingLogger() })).rejects.toThrow(message),
+);

@@ -1,11 +1,10 @@
 import { once } from "node:events";
-import { search } from "@crawl/jobs";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 import manifest from "../package.json" with { type: "json" };
 import { type Caller, createCaller } from "./calls.ts";
-import type { McpOptions } from "./options.ts";
+import { checkAtStart, type McpOptions } from "./options.ts";
 import { crawlSite } from "./tools/crawl-site.ts";
 import { listUrls } from "./tools/list-urls.ts";
 import { extract, readPage } from "./tools/one-page.ts";
@@ -51,8 +50,7 @@ export const createMcpServer = (options: McpOptions = {}): McpServer => serverOf
 export async function serveMcp(options: McpOptions = {}): Promise<void> {
   const { index } = options;
   const call = createCaller(options);
-  // A wrong file is for the operator to hear of now, and not for the agent later.
-  if (index !== undefined) await search(index, "crawl", { limit: 1 });
+  await checkAtStart(options);
   const connection = serveStdio(() => serverOf(call, index));
   await once(process.stdin, "end");
   await connection.close();
