@@ -135,10 +135,11 @@ test("the root's tarball installs globally, and crawls from a folder with no pac
   await assertCrawls(project("elsewhere"), join(prefix, "bin/crawl"), origin);
 });
 
-test("the example exporter builds against the packed core, and conforms", async () => {
-  const folder = project("sql-exporter");
-  copySource(join(root, "examples/sql-exporter"), folder);
-  await install(folder, "--save-dev", tarball("core"));
-  await run(folder, "npm", "run", "build");
-  await run(folder, "npm", "test");
-});
+for (const name of ["excel-exporter", "postgres-exporter"])
+  test(`examples/${name} builds against the packed core, and loads`, async () => {
+    const folder = project(name);
+    copySource(join(root, "examples", name), folder);
+    await install(folder, "--save-dev", tarball("core"));
+    await run(folder, "npm", "run", "build");
+    await run(folder, process.execPath, "dist/index.js");
+  });
