@@ -26,7 +26,8 @@ interface Extras {
 export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, extras: Extras = {}): Promise<number> {
   const own = spider.options;
   const given = { ...crawlOptions(flags, own), ...extras.options };
-  // V8 would take the long lives of a sitemap's objects for those of pages, and so hold 50 MB more of garbage.
+  // A sitemap's objects live long. V8 would learn from that to allocate pages' objects in the old generation too, which
+  // costs 50 MB.
   setFlagsFromString("--no-allocation-site-pretenuring");
   // V8 lets garbage grow to several times the live heap, which many hosts or an audit's graph make hundreds of megabytes.
   if (given.stateDir ?? own.stateDir) setFlagsFromString("--heap-growing-percent=25");
@@ -53,7 +54,7 @@ export async function crawl(spider: Spider<unknown>, flags: CrawlFlags, extras: 
   ];
   const overrides = { ...given, output, plugins, logger: own.logger ?? terminal, collect: false };
   const { items: _, ...result } = await spider.start(overrides);
-  // The engine's result, which the file has already, does not know of the signal.
+  // The --stats file was written before the signal was added to the result, so it is written again.
   if (statsPath && result.signal) writeFileSync(statsPath, `${JSON.stringify(result, null, 2)}\n`);
   const facts = { incremental: Boolean(given.incremental), keep: "keep" in own && own.keep, ...extras };
   return exitCodeOf(result, outputs, terminal, facts);

@@ -4,7 +4,7 @@ import { http } from "@crawl/http";
 import type { RequestFlags } from "./flags/groups.ts";
 import { httpOptions } from "./settings.ts";
 
-/** Lends a task the crawler's own way of fetching, with its headers, proxies and guards, but no crawl. */
+/** Gives a task the crawler's `fetch`, with its headers, proxies and guards, without running a crawl. */
 export async function withFetch<T>(
   url: string,
   flags: RequestFlags,
@@ -26,16 +26,16 @@ export async function withFetch<T>(
   return outcome as Promise<T>;
 }
 
-const isPassing = (status: number): boolean => status >= 500 || status === 408 || status === 429;
+const isTemporary = (status: number): boolean => status >= 500 || status === 408 || status === 429;
 
-/** Fetches one URL. A side fetch makes no retries, and here there is no queue to wait in. */
+/** Fetches one URL. It retries by itself, since the engine retries only queued requests. */
 export const fetchOnce = (request: RequestInit, flags: RequestFlags): Promise<Response> =>
   withFetch(request.url, flags, async (fetch) => {
     for (let tried = 0; tried < (flags.retries ?? 2); tried++) {
       const response = await fetch(request).catch((error: NodeJS.ErrnoException) =>
         error.code?.startsWith("E") ? undefined : Promise.reject(error),
       );
-      if (response && !isPassing(response.status)) return response;
+      if (response && !isTemporary(response.status)) return response;
       await sleep(500 * 2 ** tried);
     }
     return fetch(request);

@@ -15,10 +15,10 @@ export function hostOf(href: string): string {
   return authority.slice(authority.indexOf("@") + 1);
 }
 
-/** Nearly every link has the host of the one before it. */
+/** The last result of `siteOf`. Nearly every link has the same host as the one before it. */
 let last = { host: "", site: "" };
 
-/** A host without its port or its `www.`: the name that a site and its twin share. */
+/** A host without its port or its `www.`, so that `example.com` and `www.example.com` are one site. */
 export function siteOf(host: string): string {
   if (host !== last.host) last = { host, site: host.replace(/^www\.|\.?(?::\d+)?$/g, "") };
   return last.site;

@@ -5,7 +5,7 @@ import type { Answer } from "./read/process.ts";
 
 const MOST_MEGABYTES = 1500;
 /** The converter keeps what memory it has used, so a process that has grown past this is replaced. */
-const WORN_MEGABYTES = 250;
+const RESTART_MEGABYTES = 250;
 
 const megabytes = (): number => process.memoryUsage.rss() / 2 ** 20;
 const pieces = process.stdin[Symbol.asyncIterator]();
@@ -19,7 +19,7 @@ async function bodyOf(length: number): Promise<Buffer> {
 process.on("message", async ([task, length]: [Task, number]) => {
   function answer(value: Answer): void {
     clearInterval(watch);
-    process.send?.({ ...value, isLast: megabytes() > WORN_MEGABYTES }, () => {});
+    process.send?.({ ...value, isLast: megabytes() > RESTART_MEGABYTES }, () => {});
   }
   const watch = setInterval(() => {
     const message = `Reading the document needs over ${MOST_MEGABYTES} MB of memory`;
@@ -35,5 +35,5 @@ process.on("message", async ([task, length]: [Task, number]) => {
 
 // An ordinary exit would wait for the converter's thread.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
-// A terminal signals the whole group, and the crawl still waits for this document.
+// Ctrl+C reaches this process too, but a pausing crawl still needs its answer.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

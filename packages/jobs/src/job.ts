@@ -18,7 +18,7 @@ export interface Job<Item, Options, Extra = unknown> {
   pause: () => void;
 }
 
-/** One run of a job. */
+/** What one run of a job needs: a spider's options, and what to do when it ends. */
 export interface Plan<Extra> {
   spider: AnySpiderOptions;
   /** What the job adds to the run's result. */

@@ -7,7 +7,7 @@ let read: PageReader | undefined;
 async function answerTo([spec, source, wanted]: LargeJob): Promise<Answer> {
   try {
     read ??= await pageReader(spec);
-    // The copy takes what is parsed with it when it goes.
+    // The parsed tree is cached on the source, so reading a copy lets it be collected straight afterwards.
     return { json: JSON.stringify(read({ ...source }, wanted)) };
   } catch (error) {
     return { error: messageOf(error) };
@@ -20,5 +20,5 @@ process.on("message", async (job: LargeJob) => {
   globalThis.gc?.();
 });
 
-// A terminal signals the whole group, and the crawl still waits for this page. This process ends when the crawl's does.
+// Ctrl+C reaches this process too, but a pausing crawl still needs its answer. It ends when the crawl's process does.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

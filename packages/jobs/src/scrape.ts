@@ -13,7 +13,7 @@ import { pageNotes } from "./read/page-notes.ts";
 import { pageReader } from "./read/reader.ts";
 import { type Fields, type ItemOptions, readsJsonBody, splitItemOptions } from "./read/spec.ts";
 
-/** A page that is in hand already. */
+/** A page that you have already, such as a saved file. */
 export interface PageSource extends Pick<Source, "body" | "charset"> {
   /** The address that it came from, which its links are resolved against. */
   url: string;
@@ -26,13 +26,13 @@ export interface ScrapeOptions extends ItemOptions, AnySpiderOptions {}
 
 const STDERR: Logger = { debug() {}, info() {}, warn: (message) => process.stderr.write(`warning: ${message}\n`) };
 
-/** The engine takes only http(s) addresses, and a saved page may have any other. */
-const IN_HAND = "https://in-hand.invalid/";
+/** A stand-in URL for a saved page. The engine takes only http(s) addresses, and the page's own may be `file:`. */
+const SAVED_PAGE_URL = "https://in-hand.invalid/";
 
 const bytesOf = (body: PageSource["body"]): Uint8Array => (typeof body === "string" ? Buffer.from(body) : body);
 
-/** Answers in the place of the network, so that plugins see a page in hand as they would any other. */
-const handOver = ({ url, body, headers = {} }: PageSource): Extension => ({
+/** Answers with the saved page in place of the network, so that plugins see it as they would a fetched one. */
+const serveSavedPage = ({ url, body, headers = {} }: PageSource): Extension => ({
   name: "page-in-hand",
   stage: "guard",
   pagesOnly: true,
@@ -72,7 +72,7 @@ async function fetchItems(options: AnySpiderOptions, logger: Logger): Promise<un
 }
 
 /**
- * Gives one page's items. It takes an address to fetch, or a page in hand. It rejects if the page cannot be had, with
+ * Gives one page's items. It takes an address to fetch, or a saved page. It rejects if the page cannot be had, with
  * the reason.
  *
  * ```ts
@@ -120,14 +120,14 @@ export async function scrape(page: string | URL | PageSource, options: ScrapeOpt
     return items;
   }
   const noting = { name: "page-notes", ...notes.hooks };
-  const url = saved ? IN_HAND : addressOf(String(page));
+  const url = saved ? SAVED_PAGE_URL : addressOf(String(page));
   const start = { url, markupOnly: !readsJsonBody(spec), errorHandler: "scrape" };
-  const inHand = saved && {
+  const savedOptions = saved && {
     obeyRobots: false,
     login: undefined,
     charset,
-    plugins: [noting, ...plugins, handOver(saved)],
+    plugins: [noting, ...plugins, serveSavedPage(saved)],
   };
   const own = { plugins: [noting, documents?.plugin ?? [], ...plugins] };
-  return fetchItems({ ...rest, ...own, ...inHand, startUrls: [start], handlers: { parse } }, logger);
+  return fetchItems({ ...rest, ...own, ...savedOptions, startUrls: [start], handlers: { parse } }, logger);
 }

@@ -6,7 +6,10 @@ export class Unreadable extends Error {}
 interface Fault {
   count: number;
   example: string | undefined;
-  /** What a reader should hear of it: that entries may be missing, that the file is damaged, or nothing. */
+  /**
+   * `loss`: entries may be missing. `damage`: the file is faulty, but all of it was read. `harmless`: no warning is
+   * given.
+   */
   weight: "loss" | "damage" | "harmless";
 }
 
@@ -24,7 +27,7 @@ export class Faults {
     this.#add(fault, example, "loss");
   }
 
-  /** Notes a breach of the protocol that is read without doubt, and so gives no warning. */
+  /** Notes a breach of the protocol whose meaning is still clear, and which gives no warning. */
   tolerate(fault: string, example?: string): void {
     this.#add(fault, example, "harmless");
   }
@@ -35,7 +38,7 @@ export class Faults {
       .map((found) => ({ url, message: `${url} ${describe(found)}`, incomplete: found[1].weight === "loss" }));
   }
 
-  /** Every fault, as a sentence that lacks its subject. */
+  /** Every fault, as a phrase to put after the document's URL, such as "is cut short". */
   all(): string[] {
     return Array.from(this.#found, describe);
   }

@@ -1,5 +1,5 @@
 import type { Extension, Match, Rule } from "@crawl/core";
-import { failed, type Run, read, reclaim, skipped } from "./crawl/hooks.ts";
+import { failed, type Run, read, requeueIfSitemap, skipped } from "./crawl/hooks.ts";
 import { FAILED, READ, requestMaker, startWalk, type Walk, withCredentialsOf } from "./crawl/requests.ts";
 import type { SitemapEntry } from "./entry.ts";
 import { checkLimits, listOf } from "./options.ts";
@@ -82,7 +82,7 @@ export function sitemap(options: SitemapOptions): Extension {
           const step = request.auxiliary ? request.meta.sitemapWalk?.step : undefined;
           if (step) context.emit("source", { url: step.url, read: false });
           const mayBeSitemap = sites.length > 0 && request.seed && !request.auxiliary;
-          return mayBeSitemap ? next(request).then((fetched) => reclaim(run, fetched)) : next(request);
+          return mayBeSitemap ? next(request).then((fetched) => requeueIfSitemap(run, fetched)) : next(request);
         },
         on: {
           skip(event) {

@@ -1,8 +1,10 @@
 import type { Logger } from "@crawl/core";
 import { type Conversion, compileFields, type FieldValue, type Source } from "@crawl/html";
 
-/** A handler may build its selectors from a page's text, so only this many are kept compiled. */
-const KEPT = 500;
+/**
+ * The most compiled selectors to cache. A handler may build its selectors from a page's text, so they have no bound.
+ */
+const MAX_CACHED = 500;
 
 /** Reads single fields for one run. A selector is compiled once, and warns once of a value that it cannot convert. */
 export function fieldReader(
@@ -15,7 +17,7 @@ export function fieldReader(
   return (page, selector, all = false) => {
     const key = `${all} ${selector}`;
     const read = compiled.get(key) ?? compileFields({ [selector]: { selector, all } }, { conversions, onWarning });
-    if (compiled.size >= KEPT) compiled.clear();
+    if (compiled.size >= MAX_CACHED) compiled.clear();
     compiled.set(key, read);
     return read(page)[selector] ?? null;
   };

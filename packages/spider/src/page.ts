@@ -92,7 +92,7 @@ function targetsOf(given: Address | Iterable<Address>, absolute: (url: string) =
 /** The loggers, one for each run, that have warned of a charset. */
 const warnedOfCharset = new WeakSet<Logger>();
 
-function judgeCharset(page: Page, logger: Logger): void {
+function warnOfBadCharset(page: Page, logger: Logger): void {
   if (warnedOfCharset.has(logger) || !decode(page).includes("\uFFFD")) return;
   warnedOfCharset.add(logger);
   const advice = "If text looks wrong, name its charset with the charset option, or --charset.";
@@ -120,17 +120,20 @@ function retry(reason = "The handler asked for the page again"): never {
 /** Adds to the page itself, so that its handler and the link rules share one decoding and one tree. */
 export function spiderPage(page: Page, { logger, count, field }: PageTools): SpiderPage {
   const { follow } = page;
-  let isJudged = false;
+  let isCharsetChecked = false;
   let resolver: ((value: string) => URL | undefined) | undefined;
   function resolve(href: string): string {
     resolver ??= isHtml(page) ? linkResolver(page) : (value) => URL.parse(value, page.url) ?? undefined;
     return resolver(href)?.href ?? href;
   }
   const absolute = (url: string): string => (/^https?:\/\/[ -~]*$/.test(url) ? url : resolve(url));
-  /** Only what a handler reads as text is judged: any other body is bound to decode badly. */
+  /**
+   * Returns the page, and checks its charset the first time. Only pages that are read as text are checked, since an
+   * image would always fail.
+   */
   function read(): Page {
-    if (!isJudged) judgeCharset(page, logger);
-    isJudged = true;
+    if (!isCharsetChecked) warnOfBadCharset(page, logger);
+    isCharsetChecked = true;
     return page;
   }
   const extras: Omit<SpiderPage, keyof Page> & Pick<SpiderPage, "follow"> = {

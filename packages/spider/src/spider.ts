@@ -111,7 +111,7 @@ function merge<Item>(
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   const merged: AnyOptions<Item> = { ...options, ...given };
   const lists = [options.plugins ?? [], overrides.plugins ?? []];
-  // What is no list is left for the check to name.
+  // If `plugins` is not an array, it is passed on unchanged, so that `checkOptions` can report it.
   merged.plugins = lists.find((list) => !Array.isArray(list)) ?? lists.flat();
   checkOptions(merged);
   return { ...merged, logger: merged.logger ?? STDERR };

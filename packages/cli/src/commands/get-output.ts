@@ -16,7 +16,7 @@ type Write = (items: Item[], fail: (message: string) => void) => Promise<void>;
 export const needsMarkdown = ({ output = [] }: GetOutputFlags): boolean =>
   output.some((name) => /(?:[/\\]|\.md(?:\.gz)?|llms(?:-full)?\.txt)$/i.test(name));
 
-/** A plugin's reader may give any characters, and a terminal would obey these. */
+/** Control characters, which a plugin's document reader may return and a terminal would obey. */
 const CONTROLS = /[^\P{Cc}\t\n]/gu;
 
 function textWriter(outputs: string[]): Write {

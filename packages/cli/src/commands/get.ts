@@ -26,7 +26,7 @@ export type GetFlags = ArchiveFlags &
 
 /** An address as it is, or the page in a saved file. */
 export function pageOf(given: string, base: string | undefined): string | PageSource {
-  // A folder may be named after the site that was saved in it.
+  // A folder may be named like a site, as in `example.com`. Such a name means the site.
   if (!isFile(given) || (statSync(given).isDirectory() && parseAddress(given))) {
     if (base !== undefined) throw usageError("--base is for a saved file.");
     return given;
@@ -90,7 +90,7 @@ async function scrapeAll(
   return items.sort((a, b) => (places.get(a.url) ?? 0) - (places.get(b.url) ?? 0));
 }
 
-/** Each saved file by itself, and the addresses between them together. */
+/** Groups neighbouring addresses, so that they are fetched in one run. Each saved file is a batch by itself. */
 function batchesOf(pages: (string | PageSource)[]): (string[] | PageSource)[] {
   const batches: (string[] | PageSource)[] = [];
   for (const page of pages) {

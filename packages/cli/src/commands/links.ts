@@ -7,7 +7,7 @@ import { fetchOnce } from "../one-off.ts";
 import { printLines } from "../terminal/print.ts";
 import { fromFlag } from "../usage-error.ts";
 
-/** Stands for a file's own site when `--base` does not name it. Its links are printed as paths. */
+/** The base URL of a file's links when there is no `--base`. Links to it are printed as paths. */
 const NOWHERE = "http://file.invalid";
 
 export async function links(source: string, flags: LinkFlags): Promise<number> {
@@ -34,5 +34,3 @@ async function load(source: string, flags: LinkFlags): Promise<Source & { url: s
   if (response.status >= 300) throw new Error(`${withoutCredentials(response.url)} answered HTTP ${response.status}.`);
   return { ...response, url: withoutCredentials(flags.base ? addressOf(flags.base) : response.url) };
 }
-
-/** Relative links would inherit them, and be printed. */

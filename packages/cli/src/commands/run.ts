@@ -41,8 +41,8 @@ async function runSpider(
   flags: Flags,
 ): Promise<number> {
   // A spider of version 0.1 lacks options that the command needs, so it is made again with the command's own package.
-  const isOwn = !("kind" in given);
-  const spider = isOwn ? defineSpider(given.options) : given;
+  const isRebuilt = !("kind" in given);
+  const spider = isRebuilt ? defineSpider(given.options) : given;
   const { name = basename(file), maxFailureRate = 0.5 } = spider.options;
   const { incremental, checks = spider.options.checks ?? true } = crawlOptions(flags, spider.options);
   const settings = typeof incremental === "object" ? incremental : {};
@@ -50,10 +50,10 @@ async function runSpider(
   const source = readFileSync(file, "utf8") + (flags.arg ? JSON.stringify(Object.entries(args).sort()) : "");
   const plugins: Plugin[] = [];
   if (flags.threads) {
-    const threads: Threads = isOwn
+    const threads: Threads = isRebuilt
       ? await import("@crawl/spider/threads")
       : await importerAt(file).import("@crawl/spider/threads");
-    const workerData = { file, args, plugin: flags.plugin, isOwn };
+    const workerData = { file, args, plugin: flags.plugin, isRebuilt };
     const start = (): Worker => new Worker(WORKER, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 8 } });
     plugins.push(threads.handlerThreads(spider, Array.from({ length: flags.threads }, start)));
   }
@@ -63,6 +63,6 @@ async function runSpider(
     checks: checks && { job: source, ...(checks !== true && checks) },
     plugins,
   };
-  // A run that is refused never gets as far as ending the threads.
+  // If the options are refused, the run never starts and so never disposes of the threads. That is done here.
   return crawl(spider, flags, { subject: name, options }).finally(() => plugins[0]?.dispose?.());
 }

@@ -54,7 +54,7 @@ export const auditFlags = (command: Command): Command =>
     .option("--pages <file>", "write each of the site's URLs with its status, facts, inlinks and clicks")
     .option("--links <file>", "write each reference with its text, kind and status");
 
-/** The flags of other crawls that an audit takes only to say why it refuses them. */
+/** Flags that an audit refuses. It still parses them, to explain why, but hides them from its help. */
 const REFUSED = ["--incremental", "--redis", "--job", "--max-items", "--canonical-only", "--skip-noindex"];
 
 const REWORDED: Record<string, string> = {

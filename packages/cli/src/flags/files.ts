@@ -15,7 +15,7 @@ export const fileFlags = (command: Command): Command =>
     .optionsGroup("Files:")
     .option("--files <dir>", "save the files of ::file fields and --download here, with a manifest.jsonl")
     .option("--download <regexp>", "save the linked files whose URLs match, on any host; repeatable", many(pattern))
-    .option("--max-file-bytes <size>", "of one file or asset (default: 1GiB)", size);
+    .option("--max-file-bytes <size>", "the largest file or asset (default: 1GiB)", size);
 
 export function fileOptions(
   { files, download, maxFileBytes, assets, mirror }: FileFlags & ArchiveFlags,

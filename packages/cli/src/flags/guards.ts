@@ -11,8 +11,12 @@ export interface GuardFlags {
 export const guardFlags = (command: Command): Command =>
   command
     .optionsGroup("Duplicates and traps:")
-    .option("--ignore-param <name>", "like utm_source, it makes no new page; * is any text; repeatable", many(text))
-    .option("--max-per-pattern <n>", "of linked URLs that differ only in numbers or query values", atLeast(1))
+    .option(
+      "--ignore-param <name>",
+      "ignore this parameter when finding duplicates; * is any text; repeatable",
+      many(text),
+    )
+    .option("--max-per-pattern <n>", "the most linked URLs that differ only in numbers or query values", atLeast(1))
     .addOption(
       new Option("--no-guards", "also follow repeating paths, sign-out links and tracking parameters").conflicts([
         "ignoreParam",
@@ -26,7 +30,7 @@ export interface IndexFlags {
   writeSitemap?: string;
 }
 
-/** The flags that take a search engine's view of pages. */
+/** The flags that go by a page's canonical URL and `noindex`, as a search engine does. */
 export const indexFlags = (command: Command): Command =>
   command
     .optionsGroup("Duplicates and traps:")

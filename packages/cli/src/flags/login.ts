@@ -18,7 +18,9 @@ export const loginFlags = (command: Command): Command =>
       many(text),
     );
 
-/** Not a parser for commander, whose complaint would repeat the text, and so perhaps a password. */
+/**
+ * Splits NAME=VALUE. Commander is not asked to do it, since its error would repeat the text, which may be a password.
+ */
 function fieldOf(given: string): [name: string, value: string] {
   const mark = given.indexOf("=");
   if (mark < 1) throw usageError("--login-field: write it as NAME=VALUE or NAME=env:VARIABLE.");

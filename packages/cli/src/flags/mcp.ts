@@ -23,7 +23,7 @@ export function mcpFlags(command: Command): Command {
     .optionsGroup("Tools:")
     .option("--index <file.sqlite>", "add the tool search, over this output of a crawl")
     .option("--origin <url>", "a site that gets --header and --cookies; repeatable", many(text))
-    .option("--max-chars <n>", "of one answer; the rest comes in further parts (default: 20000)", atLeast(1000))
+    .option("--max-chars <n>", "the longest answer; the rest comes in further parts (default: 20000)", atLeast(1000))
     .option("--max-pages <n>", "the most that one call may fetch (default: 200)", atLeast(1))
-    .option("--max-time <duration>", "for one call (default: 50s)", duration);
+    .option("--max-time <duration>", "the time allowed for one call (default: 50s)", duration);
 }

@@ -25,7 +25,7 @@ export const renderFlags = (command: Command): Command =>
   command
     .optionsGroup("Rendering:")
     .option("--render", "run each page's scripts in Chromium")
-    .option("--render-auto", "render only the pages whose items or links that changes")
+    .option("--render-auto", "render only the pages where that changes the items or adds links")
     .addOption(rendering("--wait-for <selector>", "render until this CSS selector matches"))
     .addOption(rendering("--click <selector>", "render, and click this until it is gone or nothing more comes"))
     .addOption(rendering("--scroll", "render, and scroll until nothing more comes"))

@@ -7,7 +7,7 @@ export interface TextFlags {
   links?: boolean;
 }
 
-/** They go on with the group of items. */
+/** Adds to the help group that is open, so call it straight after the flags for items. */
 export const textFlags = (command: Command): Command =>
   command
     .option("--documents", "read PDF, Office, EPUB, text and Markdown files as pages; turns --markdown on")

@@ -72,7 +72,7 @@ function field(value: string): NamedField {
     : refuse("Write it as NAME=SELECTOR or NAME[]=SELECTOR.");
 }
 
-/** Settings from flags, over a spider's own. It is `undefined` if there are none of either. */
+/** Merges settings from flags over a spider's own. Returns `undefined` if neither has any. */
 export function over<Settings extends object>(
   own: Settings | boolean | undefined,
   flags: Settings,

@@ -74,10 +74,14 @@ export async function saveJob(
   return 0;
 }
 
-/** Has the job refuse a bad address, selector or output now, rather than on its first night. Nothing is fetched or written. */
+/**
+ * Starts the job and stops it before anything is fetched or written, so that a bad address, selector or output is
+ * reported now.
+ */
 async function check(define: "defineSite" | "defineAudit", options: SiteOptions, plugins: Plugin[]): Promise<void> {
   const isChecked = new Error("checked");
-  // The frontier is the first thing that a run opens, after all its plugins have been made.
+  // A run opens its frontier after it has built and checked its plugins, so a frontier that fails stops it at the right
+  // point.
   const stop: Plugin = { name: "store", frontier: () => Promise.reject(isChecked) };
   const urlsFile = options.urlsFile === "-" ? { urlsFile: undefined, urls: "example.com" } : {};
   const dry = {

@@ -69,7 +69,9 @@ function newLines(findings: Iterable<DetailedFinding>): string[] {
   return count > NEW_SHOWN ? [...lines, `and ${counted(count - NEW_SHOWN, "more new finding")}`] : lines;
 }
 
-/** The findings by rule, and the verdict. Errors come last, where a terminal leaves the eye. */
+/**
+ * The findings by rule, and the verdict. Errors come last, so that they are still on the screen when the command ends.
+ */
 export function summaryOf(result: AuditResult, { isFull, failOn }: Style): string[] {
   const { findings, passed, limit, rules, hasBaseline } = result;
   const hasColor = isFull && !process.env.NO_COLOR && process.stdout.hasColors?.();

@@ -9,7 +9,7 @@ const WINDOW_MS = 10_000;
 
 const doneOf = ({ pages, failed, satisfied }: Stats): number => pages + failed + satisfied;
 
-/** The facts, and if there is room in `columns`, a bar before them. */
+/** The progress line: the counts and the rate, after a bar if `columns` has room for one. */
 export function progressLine(stats: Stats, rate: number, columns?: number, waits: readonly string[] = []): string {
   const { queued, failed } = stats;
   const facts = [

@@ -13,7 +13,7 @@ export class Terminal implements Logger {
   #failures = 0;
   #leftOut: string | undefined;
 
-  /** Items that are printed to the same terminal would tear a status line. */
+  /** If items are printed to the same terminal, there is no status line, since they would break into it. */
   constructor({ quiet, verbose }: { quiet?: boolean; verbose?: boolean }, printsItems: boolean) {
     this.#level = quiet ? "quiet" : verbose ? "verbose" : "normal";
     this.isLive =
@@ -41,7 +41,7 @@ export class Terminal implements Logger {
     this.#print(`${this.paint(31, "error:")} ${printable(message)}`);
   }
 
-  /** Keeps one line from being printed as information. */
+  /** Makes `info` ignore this line, because it will be printed as an error instead. */
   leaveOut(line: string | undefined): void {
     this.#leftOut = line && printable(line);
   }

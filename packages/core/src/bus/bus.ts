@@ -12,11 +12,11 @@ import { UNDECLARED_SKIPS } from "./released.ts";
 export interface Member<Item> {
   name: string;
   hooks: Hooks<Item>;
-  /** Hooks that `setup` returned have their plugin's, unless they name another. */
+  /**
+   * Hooks that `setup` returned inherit this and the next two settings from their plugin, unless they set their own.
+   */
   stage: Stage | undefined;
-  /** Likewise. */
   pagesOnly: boolean;
-  /** Likewise. */
   newLinksOnly: boolean;
   context: Context;
 }
@@ -28,12 +28,13 @@ interface Entry<Hook> {
   context: Context;
 }
 
-const LISTED = [
+/** The hooks that are kept as plain lists, and called in the plugins' order. */
+const LIST_HOOKS = [
   ...(["beforeCrawl", "admit", "pace", "recover", "redo", "transform", "extract", "item"] as const),
   ...(["idle", "judge", "conclude", "afterCrawl"] as const),
 ];
-type Listed = (typeof LISTED)[number];
-type Lists<Item> = { [Name in Listed]: Entry<NonNullable<Hooks<Item>[Name]>>[] };
+type ListHook = (typeof LIST_HOOKS)[number];
+type Lists<Item> = { [Name in ListHook]: Entry<NonNullable<Hooks<Item>[Name]>>[] };
 type Listener = (event: unknown, context: Context) => unknown;
 
 function capacityOf<Item>(all: readonly Hooks<Item>[]): Capacity {
@@ -63,7 +64,7 @@ export class Bus<Item> {
   readonly #errorHandlers = new Map<string, ErrorHandler<Item>>();
 
   constructor(members: readonly Member<Item>[]) {
-    const list = (key: Listed): Entry<unknown>[] =>
+    const list = (key: ListHook): Entry<unknown>[] =>
       members.flatMap(({ name, hooks, pagesOnly, context }) =>
         hooks[key] ? { name, hook: bound(hooks[key], hooks), pagesOnly, context } : [],
       );
@@ -72,7 +73,7 @@ export class Bus<Item> {
     this.watchesRepeats = members.some(
       ({ hooks, newLinksOnly }) => !newLinksOnly && (hooks.admit ?? hooks.extract ?? hooks.on?.skip),
     );
-    this.#lists = Object.fromEntries(LISTED.map((key) => [key, list(key)])) as Lists<Item>;
+    this.#lists = Object.fromEntries(LIST_HOOKS.map((key) => [key, list(key)])) as Lists<Item>;
     for (const { name, hooks, pagesOnly, context } of members) {
       register(this.#handlers, hooks.handlers, name, hooks);
       register(this.#errorHandlers, hooks.errorHandlers, name, hooks);
@@ -108,7 +109,7 @@ export class Bus<Item> {
     }
   }
 
-  /** Gives the first failure, with the figures of all the hooks. */
+  /** Runs every `judge` hook. Returns the first failure, with the stats that all of them added. */
   async judge(result: Result): Promise<Verdict> {
     let { stats } = result;
     let refusal: Verdict | undefined;
@@ -136,7 +137,10 @@ export class Bus<Item> {
     }
   }
 
-  /** A skip has the `request` as it had become, if a hook had kept its fragment and so made it another page. */
+  /**
+   * Runs the `admit` hooks. If a hook kept the URL's fragment, as for an app's route, the URL names a different page. A
+   * later skip then carries the rewritten `request`, so that the right page is recorded as skipped.
+   */
   admit(request: Request, page: Page | undefined): Request | (Skip & { request?: Request }) {
     let current = request;
     for (const { name, hook, pagesOnly, context } of this.#lists.admit) {
@@ -265,7 +269,7 @@ export async function attempt<T>(plugin: string, hook: string, call: () => T): P
   }
 }
 
-/** A hook's `this` is the object that brought it. */
+/** Binds a hook to the object that it was defined on, so that class-based plugins can use `this`. */
 const bound = <Hook>(hook: Hook, owner: object): Hook => (typeof hook === "function" ? hook.bind(owner) : hook);
 
 function register<T>(all: Map<string, T>, added: Record<string, T> | undefined, plugin: string, owner: object): void {

@@ -1,6 +1,6 @@
 import type { Events, Hooks, Plugin } from "../contract/plugin.ts";
 
-// The compiler keeps these complete.
+// Each hook's name, with the type of its value. `satisfies` makes the compiler report a hook that is missing here.
 const HOOKS = {
   setup: "function",
   frontier: "function",
@@ -55,11 +55,12 @@ function* propertiesOf(object: object): Generator<[name: string, type: string]> 
   }
 }
 
+/** The hook that a property's name is probably a misspelling of, if any. */
 function meantBy(name: string, type: string, hooks: object): string | undefined {
   if (Object.hasOwn(HOOKS, name) || name.startsWith("_")) return undefined;
   const event = EVENTS.find((known) => name.toLowerCase() === `on${known}`);
   if (event && type === "function" && !("on" in hooks || "setup" in hooks)) return `on: { ${event} }`;
-  // A plugin that has the hook itself has other uses for the similar name.
+  // If the plugin also has the real hook, the similar name is no typo.
   const near = Object.entries(HOOKS).find(([known, kind]) => kind === type && !(known in hooks) && isNear(name, known));
   return near?.[0];
 }

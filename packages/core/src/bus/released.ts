@@ -1,6 +1,8 @@
 import type { SkipMeaning } from "../contract/page.ts";
 
-/** Plugins written for version 0.1 skip for these reasons without saying what they mean. Never add to it. */
+/**
+ * Default meanings of skip reasons, for plugins written for version 0.1, which had no `skipReasons`. Never add to it.
+ */
 export const UNDECLARED_SKIPS: Readonly<Record<string, SkipMeaning>> = {
   filtered: { chosen: true },
   "no-rule": { chosen: true },

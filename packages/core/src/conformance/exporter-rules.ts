@@ -6,7 +6,7 @@ export type Item = { url: string; text: string };
 
 export const TEXT = 'a, "quoted"\nline\t<&> é 東京 🙂';
 
-/** What a failure says was broken. */
+/** The rules of the exporter contract, as a failing check quotes them. */
 const RULES = {
   write: "write() must store every item that it is given, and have done so when its promise settles",
   once: "write() must store each item once, and nothing else",
@@ -38,7 +38,7 @@ export async function failing(rule: Rule, run: Promise<unknown>, planted: RegExp
   if (!planted.test(outcome)) throw broken(rule, `A run that was made to fail with ${planted} ended with: ${outcome}`);
 }
 
-/** Repeats are allowed unless there is a rule against them. */
+/** Checks the items that were read back. `rules` names the rule to blame. Without `repeated`, repeats are allowed. */
 export function compare(found: Item[], expected: Item[], rules: { missing: Rule; repeated?: Rule }): void {
   const counts = new Map(expected.map(({ url }) => [url, 0]));
   for (const { url, text } of found) {

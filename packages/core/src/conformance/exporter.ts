@@ -40,7 +40,7 @@ function crawl(
     .run(itemsUpTo(pages).map(({ url }) => url));
 }
 
-/** State that outlives runs. A run with `flushes` loses every flush after that many, as if it had been killed. */
+/** Makes frontiers that share one stored state. Each fails after `flushes` synced flushes, as if it had been killed. */
 function fragileState(): (flushes: number) => Extension {
   const saved: Parameters<Tables["put"]>[] = [];
   return (flushes) => ({

@@ -22,13 +22,19 @@ export interface ExportStart {
  */
 export interface Exporter<Item> {
   open?: (start: ExportStart) => unknown;
-  /** Its reader may leave, as stdout's does, so an `EPIPE` pauses the crawl with no warning. Default: false. */
+  /**
+   * For an output whose reader may stop early, as `head` does: an `EPIPE` pauses the crawl with no warning. Default:
+   * false.
+   */
   quietClose?: boolean;
   /** An error with the code `EPIPE` pauses the crawl, and the result's `failure` names the exporter. */
   write: (items: Item[]) => unknown;
   /** Makes what was written durable, and gives the position to resume from. Only crawls with state call it. */
   sync?: () => Awaitable<Json | undefined>;
-  /** Makes the output visible. Called on completion, at a limit and on a pause; never after a failure. */
+  /**
+   * Makes the output visible. Called on completion, at a limit, and on a pause or an abort; never for a failed or held
+   * run.
+   */
   publish?: (result: Result) => unknown;
   /** Called instead of `publish` for a failed run whose items may be of use. Publish them if that replaces nothing. */
   salvage?: (result: Result) => unknown;

@@ -1,7 +1,7 @@
 import type { Awaitable } from "./page.ts";
 import type { Request } from "./request.ts";
 
-/** How hard one host may be pressed. */
+/** The limits on requests to one host. */
 export interface Pace {
   /** Requests in flight at once. */
   perHost: number;
@@ -9,7 +9,7 @@ export interface Pace {
   delayMs: number;
 }
 
-/** A request with the name of its queue. */
+/** A request, with the host whose queue it is in. */
 export interface Queued {
   request: Request;
   host: string;
@@ -19,19 +19,24 @@ export interface Queued {
 export type Offer =
   /** A request, keyed by its `id`. It is set aside while a request whose `precedes` is in `after` is unfinished. */
   | (Queued & { after?: readonly string[] })
-  /** A key that was left out. It is new unless it was queued or left out before; `exclude` bars it for good. */
+  /**
+   * The key of a skipped URL. It is new unless it was queued or skipped before. With `exclude`, it can never be queued.
+   */
   | { skipped: string; exclude?: boolean };
 
 /** A request that one worker holds. */
 export interface Lease extends Queued {
-  /** It was in flight, alone, each time the process died, and should be failed without another try. */
+  /** The process crashed repeatedly with only this request in flight. The engine fails it without another try. */
   fatal?: boolean;
 }
 
 /** How a lease ends: its request is finished, or goes back to the front of a queue after `delayMs`. */
 export type Settlement = { counted: boolean } | (Queued & { delayMs?: number });
 
-/** `crawl` entries end with the crawl; `lasting` ones stay for later crawls. */
+/**
+ * The two parts of the storage: `crawl` entries are deleted when the crawl is over, and `lasting` ones stay for later
+ * crawls.
+ */
 export type Shelf = "crawl" | "lasting";
 
 /** Sets a key, or deletes it if there is no value. */
@@ -62,7 +67,9 @@ export interface Frontier {
   readonly size: number;
   /** Answers, for each offer, whether it was new. */
   add: (offers: readonly Offer[]) => Awaitable<boolean[]>;
-  /** Whether `add` would refuse this key, as a request and as a skip. Offer it only if that is known at once. */
+  /**
+   * Whether this key is known already, so that `add` would refuse it. Implement it only if it can answer without I/O.
+   */
   has?: (key: string) => boolean;
   /**
    * Waits for a request whose host is ready. Gives `dry` when none is queued or held, `spent` when the quota of
@@ -76,11 +83,17 @@ export interface Frontier {
   settle: (lease: Lease, settlement: Settlement) => Awaitable<void>;
   /** Takes up to `count` items from the quota, and gives how many it got. */
   reserve: (lease: Lease, count: number) => Awaitable<number>;
-  /** Makes a key the `owner`'s, unless it is another's. A queued request owns its key until `disown`. */
+  /**
+   * Reserves a key for `owner`, and returns false if another request has it. This is how two redirect chains that end
+   * on one page handle it once. A queued request owns its own key until `disown`.
+   */
   claim: (key: string, owner: string) => Awaitable<boolean>;
-  /** Lets a key be claimed. It still counts as seen. */
+  /** Releases a request's own key, so that another can `claim` it. The key still counts as seen. */
   disown: (key: string) => Awaitable<void>;
-  /** Called when a commit's content is settled. Skips that `add` has answered by then belong to it, and no later ones. */
+  /**
+   * Called when the engine starts to gather a commit. Skips that `add` has answered by then belong to it, and no later
+   * ones.
+   */
   beginCommit?: () => void;
   commit: (commit: Commit) => Promise<void>;
   read: (shelf: Shelf, key: string) => Awaitable<string | undefined>;
@@ -88,8 +101,9 @@ export interface Frontier {
   /** The sums of all committed counts. */
   totals: () => Awaitable<Map<string, number>>;
   /**
-   * `over` says that there is nothing to resume, and `refused` that a `judge` hook kept the run from being published.
-   * `reason` and `atLimit` are the result's, or the reason is `error`. If it gives `last`, that is the run's last step.
+   * Ends the run. `over` says that there is nothing to resume, and `refused` that a `judge` hook held the run. `reason`
+   * and `atLimit` are those of the result; after an error, `reason` is `error`. If it returns a `last` function, the
+   * engine calls that after the exporters have closed.
    */
   close: (end: {
     over: boolean;
@@ -102,7 +116,7 @@ export interface Frontier {
 /** Key-value tables, from which the engine can make a whole frontier for one process. */
 export interface Tables {
   readonly durable: boolean;
-  /** As the frontier's. */
+  /** The same as `Frontier.over`. */
   readonly over?: boolean;
   /** Sees every `put`, flushed or not. */
   get: (table: string, key: string) => string | undefined;

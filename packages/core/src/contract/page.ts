@@ -61,8 +61,8 @@ export interface Page extends Response {
   /** Hands what was followed and skipped so far to the frontier. Await it between batches of a long list. */
   flush: () => Promise<void>;
   /**
-   * Set by an `extract` hook: whether the page gives items depends on other pages, so this crawl may fetch it again. A
-   * plugin that remembers pages must not take it for gone yet, or pass it by next time.
+   * Set by an `extract` hook when other pages decide whether this one gives items, so this crawl may fetch it again. A
+   * plugin that remembers pages must not yet record it as gone, or skip it as unchanged in the next run.
    */
   provisional?: boolean;
 }
@@ -80,7 +80,9 @@ export interface Failure {
   error?: unknown;
   /** Whether it counts as a failed URL: a page or a resource does, any other auxiliary request does not. */
   counted?: boolean;
-  /** A later crawl would meet the same: a 4xx other than 408 and 429, or an error thrown with `permanent: true`. */
+  /**
+   * A later crawl would fail in the same way: a 4xx other than 408 and 429, or an error thrown with `permanent: true`.
+   */
   permanent?: boolean;
 }
 

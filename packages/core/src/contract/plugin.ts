@@ -25,7 +25,10 @@ export interface LogFields {
   err?: unknown;
 }
 
-/** Optional settings that the index from `forEach` also satisfies, so that `problems.forEach(logger.warn)` compiles. */
+/**
+ * Lets a number stand in for optional settings. `forEach` passes an index as the second argument, and
+ * `problems.forEach(logger.warn)` must still compile.
+ */
 type OrIndex<Settings> = Settings & { valueOf?: unknown };
 
 type Log = (message: string, fields?: OrIndex<LogFields>) => void;
@@ -64,9 +67,12 @@ export interface Events<Item = unknown> {
   done: { request: Request };
   /** A part of the site could not be discovered, so the crawl may miss pages. */
   gap: { url: string };
-  /** A document that lists pages was asked for, or has been `read` soundly. */
+  /**
+   * A document that lists pages, such as a sitemap, was requested (`read: false`) or has been read successfully (`read:
+   * true`).
+   */
   source: { url: string; read: boolean };
-  /** The crawl waits for a host, for a reason that the user can read; or, with no reason, waits no longer. */
+  /** The crawl is waiting for a host, and `reason` tells the user why. With no `reason`, the wait is over. */
   wait: { host: string; reason: string | undefined };
   close: Result;
 }
@@ -105,9 +111,14 @@ export interface Context {
   readonly storage: Storage;
   /** Kept for later crawls with the same state folder. */
   readonly lasting: Storage;
-  /** Queues requests, as if `parent` had followed them. During `setup` they are seeds, which a resumed crawl has. */
+  /**
+   * Queues requests, as if `parent` had followed them. During `setup` they are seeds, and a resumed crawl does not
+   * queue them again.
+   */
   add: (targets: Target | readonly Target[], parent?: Request) => Promise<void>;
-  /** Fetches at once, on the slot already held: no guard stage, no retries, redirects followed inline. */
+  /**
+   * Fetches at once, outside the queue. It skips the `guard` stage, follows redirects by itself, and is not retried.
+   */
   fetch: (request: RequestInit) => Promise<Response>;
   emit: <Name extends keyof Events>(name: Name, event: Events[Name]) => void;
   /** Adds to `stats.counts`, which the summary shows. With `during`, it counts only when that request finishes. */
@@ -163,8 +174,8 @@ export interface Hooks<Item = unknown> {
    */
   newLinksOnly?: boolean;
   /**
-   * Keeps all items out of sight until the `judge` hooks have passed the run. Exporters that have no `publish` get
-   * them only then, and a pause publishes nothing.
+   * Holds back all items until the `judge` hooks have passed the run. Exporters that have no `publish` get them only
+   * then, and a pause publishes nothing.
    */
   withhold?: boolean;
   /** Copies the items to the crawl's state, so that a run which a `judge` hook held can be published with no new crawl. */
@@ -189,9 +200,10 @@ export interface Hooks<Item = unknown> {
   /** First answer wins, when fetching or reading a streamed body throws. */
   recover?: (error: unknown, request: Request, context: Context) => Awaitable<Fetched | Nothing>;
   /**
-   * First answer wins, for each page, straight after its handler. `true` discards the `draft`, with all that was counted
-   * or stored `during` the request. The request then passes the `fetch` hooks and the handler again, at once. Its host's
-   * turn is over by then, so the plugin's own `fetch` hook should answer it, as with a repaired copy of the page.
+   * Called for each page, straight after its handler, until one hook returns `true`. That discards the `draft`, and all
+   * that was counted or stored `during` the request. The request then goes through the `fetch` hooks and the handler
+   * again, at once. That second fetch is not paced, so the plugin's own `fetch` hook should answer it, for example with
+   * a rendered copy of the page.
    */
   redo?: (
     page: Page,
@@ -205,7 +217,10 @@ export interface Hooks<Item = unknown> {
   transform?: (item: Item, page: Page, context: Context) => Awaitable<Item | readonly Item[] | null | Nothing>;
   /** In order, for each page, after its handler and the `transform` hooks. */
   extract?: (page: Page, harvest: Harvest<Item>, context: Context) => Awaitable<void>;
-  /** Asynchronous waterfall. Return another item to replace it, or `null` to drop it. `idle`'s have no request. */
+  /**
+   * Asynchronous waterfall. Return another item to replace it, or `null` to drop it. Items from `idle` or `conclude`
+   * have no `request`.
+   */
   item?: (item: Item, context: Context, request?: Request) => Awaitable<Item | null | Nothing>;
   /** In order, when the queue runs dry; and again if any of them added requests or returned items. */
   idle?: (context: Context) => Awaitable<Item[] | Nothing>;

@@ -81,18 +81,22 @@ export interface RequestInit extends RequestOptions {
    */
   task?: boolean;
   /**
-   * The items last given for this page no longer hold, though the page may be the same: say, one of its files has arrived.
-   * An incremental crawl fetches it in full, and gives its items as changed.
+   * Marks a page whose items from the last run are out of date, though the page itself may be the same: say, one of its
+   * files has now been downloaded. An incremental crawl fetches it in full, and gives its items as changed.
    */
   outdated?: boolean;
   /** The URL under which it is de-duplicated, until it is redirected. The server still gets `url`. */
   sameAs?: string;
   /**
-   * A name. Until this request is finished, those that come `after` that name are set aside, so whatever it leads
-   * to is queued first. Start URLs and pages' links come after their hostname, with or without `www.`, and `"*"`.
+   * The name of a group that this request belongs to. Requests that come `after` the group wait until all its members
+   * have finished, so whatever those lead to is queued first. Start URLs and pages' links wait for two groups: their
+   * hostname, with or without `www.`, and `"*"`.
    */
   precedes?: string;
-  /** The names that it waits for. Only requests that are queued before it, or along with it, can hold it back. */
+  /**
+   * The `precedes` groups that it waits for. Only requests that are queued before it, or along with it, can hold it
+   * back.
+   */
   after?: readonly string[];
   /** Marks a start URL: its host joins the scope, as does the host that it redirects to. */
   seed?: boolean;

@@ -1,5 +1,8 @@
 import type { Tables } from "../contract/frontier.ts";
 
+/**
+ * The first-in, first-out list of one queue's entries that have one priority. `head` and `tail` are indexes into it.
+ */
 interface Lane {
   name: string;
   priority: number;
@@ -10,8 +13,8 @@ interface Lane {
 /** Named priority queues whose entries live in the tables. Only the two ends of each lane are kept in memory. */
 export class Lanes {
   size = 0;
-  /** How many entries have an infinite priority. */
-  foremost = 0;
+  /** How many entries are resources, which have an infinite priority. */
+  resourceCount = 0;
   readonly #tables: Tables;
   /** Each queue's lanes, none of them empty, highest priority first. */
   readonly #queues = new Map<string, Lane[]>();
@@ -72,7 +75,7 @@ export class Lanes {
 
   #count({ priority }: Lane, change: number): void {
     this.size += change;
-    if (priority === Infinity) this.foremost += change;
+    if (priority === Infinity) this.resourceCount += change;
   }
 
   #lane(queue: string, priority: number): Lane {

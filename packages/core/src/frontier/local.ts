@@ -5,16 +5,17 @@ import type { Request } from "../contract/request.ts";
 import { countsAsPage, outlastsQuota, rankOf } from "../roles.ts";
 import { Wakeup } from "../wakeup.ts";
 import { Backlog } from "./backlog.ts";
-import { type Open, Returns } from "./returns.ts";
+import { type Open, Requeued } from "./requeued.ts";
 import { Schedule, type Slot } from "./schedule.ts";
 
-/** A request that was in flight at this many deaths runs alone, so that the next death is surely its doing. */
+/** A request that was in flight at this many crashes runs alone, so that another crash can be blamed on it. */
 const DEATHS_TO_RUN_ALONE = 2;
 const DEATHS_TO_FAIL = 4;
 /** A long list goes to disk in steps of this many requests, so that it never gathers in memory. */
 const FLUSH_EVERY = 500;
 
-interface Held extends Open, Lease {
+/** A lease in progress, with its place on its host and the number of items that it has reserved. */
+interface ActiveLease extends Open, Lease {
   slot: Slot;
   items: number;
 }
@@ -22,8 +23,8 @@ interface Held extends Open, Lease {
 type Setup = Pick<FrontierSetup, "pace" | "capacity">;
 
 /**
- * The frontier of one process, on any tables. Every change may reach the disk at any flush, since replaying it is
- * harmless, except what `commit` writes: only that takes a request out of the `open` table.
+ * The frontier of one process, on any tables. A leased request stays in the `open` table until `commit` removes it, so
+ * after a kill it is leased again. All other changes may reach the disk at any flush, since repeating them is harmless.
  */
 export class LocalFrontier implements Frontier {
   readonly durable: boolean;
@@ -32,12 +33,12 @@ export class LocalFrontier implements Frontier {
   readonly #setup: Setup;
   readonly #schedule: Schedule;
   readonly #backlog: Backlog;
-  readonly #returns: Returns;
+  readonly #requeued: Requeued;
   readonly #wakeup = new Wakeup();
   readonly #settled = new Map<string, { pages: number; items: number }>();
   readonly #totals = new Map<string, number>();
   readonly #used = { pages: 0, items: 0 };
-  /** After a run that died, each lease is written down before it is handed out. */
+  /** After a crash, each lease is stored before it is handed out, so that the next crash can be counted against it. */
   #lastRunDied = false;
   /** The keys of new skips: those for the next commit, and those for the one that has begun. */
   #skips: string[] = [];
@@ -53,7 +54,7 @@ export class LocalFrontier implements Frontier {
   static async open(tables: Tables, setup: Setup): Promise<Frontier> {
     const frontier = new LocalFrontier(tables, setup);
     await frontier.#backlog.load();
-    for await (const [, json] of tables.scan("open", "")) frontier.#returns.add(JSON.parse(json) as Open);
+    for await (const [, json] of tables.scan("open", "")) frontier.#requeued.add(JSON.parse(json) as Open);
     for await (const [name, total] of tables.scan("totals", "")) frontier.#totals.set(name, Number(total));
     Object.assign(frontier.#used, frontier.#committedUse());
     frontier.#lastRunDied = tables.get("run", "running") !== undefined;
@@ -67,12 +68,12 @@ export class LocalFrontier implements Frontier {
     this.#tables = tables;
     this.#setup = setup;
     this.#backlog = new Backlog(tables, touch);
-    this.#returns = new Returns(touch);
+    this.#requeued = new Requeued(touch);
     this.#schedule = new Schedule(setup.pace, (host) => this.#priorityOf(host));
   }
 
   get size(): number {
-    return this.#backlog.lanes.size + this.#returns.size + this.#held;
+    return this.#backlog.lanes.size + this.#requeued.size + this.#held;
   }
 
   add(offers: readonly Offer[]): Awaitable<boolean[]> {
@@ -94,14 +95,14 @@ export class LocalFrontier implements Frontier {
       if (this.size === 0) return "dry";
       const { pages, items } = this.#setup.capacity();
       const isSpent = this.#used.pages + this.#heldPages >= pages || this.#used.items >= items;
-      const resources = this.#backlog.lanes.foremost + this.#returns.foremost + this.#heldResources;
+      const resources = this.#backlog.lanes.resourceCount + this.#requeued.resourceCount + this.#heldResources;
       if (isSpent && this.#heldPages + resources === 0) return "spent";
       const now = performance.now();
-      this.#returns.wake(now);
+      this.#requeued.wake(now);
       const host = this.#schedule.next(now);
       const mayStart = host !== undefined && (!isSpent || this.#priorityOf(host) === Infinity);
       if (mayStart && !this.#mustWaitToRunAlone(host)) return this.#take(host, now);
-      await this.#wakeup.wait(Math.min(this.#returns.wakeAt, this.#schedule.wakeAt) - now);
+      await this.#wakeup.wait(Math.min(this.#requeued.wakeAt, this.#schedule.wakeAt) - now);
     }
     return "interrupted";
   }
@@ -112,12 +113,12 @@ export class LocalFrontier implements Frontier {
   }
 
   release(lease: Lease, { unused, holdMs = 0 }: { unused: boolean; holdMs?: number }): void {
-    this.#schedule.vacate((lease as Held).slot, unused, performance.now() + holdMs);
+    this.#schedule.vacate((lease as ActiveLease).slot, unused, performance.now() + holdMs);
     this.#wakeup.wake();
   }
 
   settle(lease: Lease, settlement: Settlement): Promise<void> | undefined {
-    const held = lease as Held;
+    const held = lease as ActiveLease;
     this.#held--;
     if (countsAsPage(held.request)) this.#heldPages--;
     if (outlastsQuota(held.request)) this.#heldResources--;
@@ -127,7 +128,7 @@ export class LocalFrontier implements Frontier {
       const open = { request, host, deaths: held.deaths, notBefore: delayMs && Date.now() + delayMs };
       this.#used.items -= held.items;
       this.#record(open, open.deaths);
-      this.#returns.add(open);
+      this.#requeued.add(open);
     } else {
       const pages = Number(settlement.counted);
       this.#used.pages += pages;
@@ -142,7 +143,7 @@ export class LocalFrontier implements Frontier {
 
   reserve(lease: Lease, count: number): number {
     const granted = Math.max(0, Math.min(count, this.#setup.capacity().items - this.#used.items));
-    (lease as Held).items += granted;
+    (lease as ActiveLease).items += granted;
     this.#used.items += granted;
     return granted;
   }
@@ -197,19 +198,20 @@ export class LocalFrontier implements Frontier {
   }
 
   #priorityOf(host: string): number | undefined {
-    const returned = this.#returns.peek(host);
+    const returned = this.#requeued.peek(host);
     const queued = this.#backlog.lanes.priorityOf(host);
     return returned ? Math.max(rankOf(returned.request), queued ?? -Infinity) : queued;
   }
 
   #mustWaitToRunAlone(host: string): boolean {
-    return this.#oneRunsAlone || (this.#held > 0 && (this.#returns.peek(host)?.deaths ?? 0) >= DEATHS_TO_RUN_ALONE);
+    return this.#oneRunsAlone || (this.#held > 0 && (this.#requeued.peek(host)?.deaths ?? 0) >= DEATHS_TO_RUN_ALONE);
   }
 
   #take(host: string, now: number): Awaitable<Lease> {
-    const returned = this.#returns.peek(host);
+    const returned = this.#requeued.peek(host);
+    // A requeued request goes before the host's backlog, unless the backlog has a resource and it is not one itself.
     const isOvertaken = returned && !outlastsQuota(returned.request) && this.#priorityOf(host) === Infinity;
-    const { request, deaths } = (isOvertaken ? undefined : this.#returns.shift(host)) ?? {
+    const { request, deaths } = (isOvertaken ? undefined : this.#requeued.shift(host)) ?? {
       request: JSON.parse(this.#backlog.lanes.shift(host) as string) as Request,
       deaths: 0,
     };

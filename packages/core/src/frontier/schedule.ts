@@ -1,6 +1,10 @@
 import type { Pace } from "../contract/frontier.ts";
 import { Heap, type Placed } from "./heap.ts";
 
+/**
+ * `active` counts its requests in flight, and `served` all its leases. Among otherwise equal hosts, the lowest `turn`
+ * goes first.
+ */
 interface Host extends Placed {
   name: string;
   active: number;
@@ -19,7 +23,7 @@ const LEASES_A_TURN = 16;
 export interface Slot {
   host: Host;
   start: number;
-  startBefore: number;
+  previousStart: number;
 }
 
 /** Decides which host goes next. It enforces each host's pace, and knows nothing of why it is what it is. */
@@ -46,9 +50,9 @@ export class Schedule {
 
   /** The host to serve now, if any is ready. */
   next(now: number): string | undefined {
-    for (const name of this.#changed) this.#place(this.#host(name), now);
+    for (const name of this.#changed) this.#reschedule(this.#host(name), now);
     this.#changed.clear();
-    while (this.#asleep.first && this.#asleep.first.readyAt <= now) this.#place(this.#asleep.first, now);
+    while (this.#asleep.first && this.#asleep.first.readyAt <= now) this.#reschedule(this.#asleep.first, now);
     return this.#ready.first?.name;
   }
 
@@ -58,29 +62,32 @@ export class Schedule {
 
   occupy(name: string, now: number): Slot {
     const host = this.#host(name);
-    const slot = { host, start: now, startBefore: host.lastStart };
-    this.#lift(host);
+    const slot = { host, start: now, previousStart: host.lastStart };
+    this.#unschedule(host);
     host.active++;
     host.lastStart = now;
     if (++host.served % LEASES_A_TURN === 0) host.turn = ++this.#turns;
     return slot;
   }
 
-  vacate({ host, start, startBefore }: Slot, unused: boolean, heldUntil: number): void {
-    this.#lift(host);
+  /**
+   * Ends a request's use of its host. If it was `unused`, nothing was sent, so the host's delay does not start again.
+   */
+  vacate({ host, start, previousStart }: Slot, unused: boolean, heldUntil: number): void {
+    this.#unschedule(host);
     host.active--;
     host.heldUntil = Math.max(host.heldUntil, heldUntil);
-    if (unused && host.lastStart === start) host.lastStart = startBefore;
+    if (unused && host.lastStart === start) host.lastStart = previousStart;
   }
 
-  /** A host leaves the heaps before the fields that order them change. */
-  #lift(host: Host): void {
+  /** Takes a host out of the heaps, which must be done before the fields that order them change. */
+  #unschedule(host: Host): void {
     this.#ready.remove(host);
     this.#asleep.remove(host);
     this.#changed.add(host.name);
   }
 
-  #place(host: Host, now: number): void {
+  #reschedule(host: Host, now: number): void {
     this.#ready.remove(host);
     this.#asleep.remove(host);
     const priority = this.#priorityOf(host.name);

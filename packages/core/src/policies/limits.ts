@@ -5,7 +5,10 @@ import { countsAsPage } from "../roles.ts";
 import { hostOf, siteOf } from "../url.ts";
 import { checkAtLeast } from "./options.ts";
 
-/** Each is exact, and is the result's `reason` when it is met: `max-pages`, `max-items` and so on. Default: none. */
+/**
+ * Each limit is exact. When one ends a run, it is the result's `reason`: `max-pages`, `max-items` and so on. Default:
+ * none.
+ */
 export interface LimitOptions {
   /** URLs that end as a page or a failure, over the whole crawl. Redirect hops and retries are not counted. */
   maxPages?: number;

@@ -11,7 +11,7 @@ export interface PolitenessOptions {
 }
 
 /**
- * Sets how hard hosts are pressed.
+ * Limits how many requests run at once, and how often one host is asked.
  *
  * ```ts
  * engine.use(politeness({ perHost: 1, delayMs: 500 }));

@@ -48,7 +48,8 @@ export function scope({ allowDomains = [], allow, deny }: ScopeOptions = {}): Ex
         },
         stage: "guard",
         fetch(request, next) {
-          // Whatever was queued is in scope, though it may have been another worker that saw its host join.
+          // A queued request is in scope. In a shared crawl another worker may have added its host, so this one adds it
+          // too.
           if (!mayLeaveScope(request)) sites.add(siteOf(hostOf(request.url)));
           return next(request);
         },

@@ -21,12 +21,12 @@ interface Parts<Item> {
 }
 
 /**
- * The one writer. It takes a group of finished requests, has the exporters write and sync their items, and then
- * stores the acknowledgements and the exporters' positions together. That order is what makes output exactly-once.
+ * Commits finished requests in groups, one group at a time. The exporters first write and sync the group's items. Then
+ * the requests are stored as finished, together with the exporters' positions. That order makes output exactly-once.
  */
 export class Committer<Item> {
   readonly #parts: Parts<Item>;
-  readonly #rhythm: typeof DURABLE;
+  readonly #batching: typeof DURABLE;
   #finished: string[] = [];
   #items: Item[] = [];
   #queue: Promise<unknown> = Promise.resolve();
@@ -36,16 +36,16 @@ export class Committer<Item> {
 
   constructor(parts: Parts<Item>) {
     this.#parts = parts;
-    this.#rhythm = parts.frontier.durable ? DURABLE : VOLATILE;
+    this.#batching = parts.frontier.durable ? DURABLE : VOLATILE;
   }
 
   start(): void {
-    this.#timer = setInterval(() => this.#waiting || this.commit(), this.#rhythm.intervalMs).unref();
+    this.#timer = setInterval(() => this.#waiting || this.commit(), this.#batching.intervalMs).unref();
   }
 
   /** The exporters are behind, so no more should be fetched. */
   get full(): boolean {
-    return this.#finished.length >= this.#rhythm.groupSize;
+    return this.#finished.length >= this.#batching.groupSize;
   }
 
   add(id: string | undefined, items: readonly Item[]): void {
@@ -92,9 +92,9 @@ export class Committer<Item> {
     const writes = ledger.take();
     const counts = counters.take(!frontier.sharedId);
     onRoom();
-    if (items.length > 0 && (outputs.keepsWaiting || (outputs.copiesItems && frontier.durable)))
-      writes.push(storedItems(items, outputs.keepsWaiting, this.#parts.onReject));
-    if (items.length > 0) await outputs.write(items, outputs.keepsWaiting ? false : undefined);
+    if (items.length > 0 && (outputs.mustStoreItems || (outputs.copiesItems && frontier.durable)))
+      writes.push(storedItems(items, outputs.mustStoreItems, this.#parts.onReject));
+    if (items.length > 0) await outputs.write(items, outputs.mustStoreItems ? false : undefined);
     if (items.length > 0 && frontier.durable) {
       const positions = await outputs.sync();
       if (!frontier.sharedId) writes.push({ shelf: "crawl", key: POSITIONS, value: JSON.stringify(positions) });

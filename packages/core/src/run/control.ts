@@ -13,7 +13,10 @@ export interface Ending extends Pick<Result, "reason" | "atLimit" | "failure"> {
   error?: unknown;
 }
 
-/** What is there from a run's first moment: its counts, its log, and the means to end it. Two runs share nothing. */
+/**
+ * A run's counts, its log, and the means to end it. It exists before anything else in the run, and no two runs share
+ * one.
+ */
 export class Control {
   readonly counters = new Counters();
   /** Counts its warnings in the stats, unlike `plainLogger`. */
@@ -42,6 +45,7 @@ export class Control {
     return this.#ending;
   }
 
+  /** Whether the run is ending at once, so that requests in flight are abandoned. */
   get halted(): boolean {
     return this.#ending?.now === true;
   }
@@ -54,7 +58,10 @@ export class Control {
     this.#onEnd.push(listener);
   }
 
-  /** The first ending stands, except that a later one can hurry it, a failure outranks it, and an error outranks all. */
+  /**
+   * Ends the run. If it is ending already, the more severe ending wins: an error, then a failure, then the earlier one.
+   * `now` is kept if either has it.
+   */
   end(ending: Ending): void {
     const first = this.#ending ?? ending;
     const severity = (each: Ending): number => ("error" in each ? 2 : Number(each.failure !== undefined));

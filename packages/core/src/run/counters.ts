@@ -27,7 +27,10 @@ const zeros = (): Omit<Stats, "queued" | "elapsedSeconds"> => ({
   bytesByHost: {},
 });
 
-/** The live stats, and the part of them that is not committed yet. A breakdown's count is named `group key`. */
+/**
+ * The live stats, and the part of them that is not committed yet. A count such as `skipped.robots` is stored as
+ * `skipped robots`.
+ */
 export class Counters {
   readonly stats: Stats;
   #uncommitted = new Map<string, number>();
@@ -64,12 +67,15 @@ export class Counters {
     this.#note(`${group} ${key}`, amount);
   }
 
-  /** For what the next run will count again: it shows in the stats, and is never committed. */
-  addForNow(name: "items" | "dropped", amount: number): void {
+  /** Adds to the stats without committing the amount, for items that a resumed crawl would count again. */
+  addUncommitted(name: "items" | "dropped", amount: number): void {
     this.stats[name] += amount;
   }
 
-  /** Gives what was counted since the last call. Workers run side by side, so their times are not `timed`. */
+  /**
+   * Returns what was counted since the last call. `timed` adds the elapsed time. Workers leave it out, since their
+   * times overlap.
+   */
   take(timed: boolean): Map<string, number> {
     const now = performance.now();
     if (timed) this.#note(ELAPSED, Math.round(now - this.#timedUntil));

@@ -9,7 +9,7 @@ export interface Refined<Item> {
   dropped: number;
 }
 
-/** The way of items from the hooks to the next commit. */
+/** Passes items through the `item` hooks, counts them, and hands them to the committer. */
 export class Delivery<Item> {
   readonly #bus: Bus<Item>;
   readonly #counters: Counters;
@@ -22,7 +22,7 @@ export class Delivery<Item> {
     this.#committer = committer;
   }
 
-  /** Whether the quota has cost an item, so that the crawl is not complete even if nothing is left to fetch. */
+  /** Whether the item limit has dropped an item. The crawl is then not complete, even if nothing is left to fetch. */
   get overQuota(): boolean {
     return this.#overQuota;
   }
@@ -32,7 +32,10 @@ export class Delivery<Item> {
     return { items: kept, dropped: items.length - kept.length };
   }
 
-  /** Hands the first `granted` items to the next commit, with the request that they finish. */
+  /**
+   * Hands the first `granted` items to the next commit, which also marks the request `id` as finished. The rest count
+   * as dropped.
+   */
   deliver(id: string | undefined, { items, dropped }: Refined<Item>, granted: number): void {
     const kept = granted < items.length ? items.slice(0, granted) : items;
     this.#overQuota ||= kept !== items;

@@ -35,7 +35,8 @@ export async function execute<Item>(
     await parts.committer.stop();
     over = control.ending === undefined;
     const ended = await finish(parts);
-    // A reader that left while it was given withheld items has not had them all.
+    // If the reader stopped while withheld items were being written to it, the state is kept, so that it can get the
+    // rest.
     over &&= !(ended.result.paused && parts.outputs.withholds);
     return ended;
   });

@@ -7,8 +7,8 @@ import { releaseWithheld } from "./withheld.ts";
 const ITEMS_A_WRITE = 1000;
 
 /**
- * The last part of an item's way: the run is judged, and then published. All of it comes before the state is cleared,
- * so after a kill or an error the next run takes these steps again. `refused` tells that a `judge` hook held the run back.
+ * Judges a run, and publishes its outputs if it passes. All of this comes before the state is cleared, so after a kill
+ * or an error the next run repeats it. `refused` says that a `judge` hook held the run.
  */
 export async function finish<Item>(parts: Parts<Item>): Promise<{ result: Result; refused: boolean }> {
   const { bus, committer, control, frontier, outputs } = parts;
@@ -39,13 +39,16 @@ export async function finish<Item>(parts: Parts<Item>): Promise<{ result: Result
   return { result, refused };
 }
 
-/** Writes the `conclude` hooks' items after the exporters' last stored positions, where a resumed crawl discards them. */
+/**
+ * Writes the withheld items and those of the `conclude` hooks, and returns whether that worked. No position is stored
+ * for the latter, so a resumed crawl discards them.
+ */
 async function conclude<Item>(parts: Parts<Item>, result: Result): Promise<boolean> {
   const { bus, control, delivery, frontier, outputs, onWriteError } = parts;
   async function write(found: Item[]): Promise<void> {
     const { items, dropped } = await delivery.refine(found);
-    control.counters.addForNow("items", items.length);
-    control.counters.addForNow("dropped", dropped);
+    control.counters.addUncommitted("items", items.length);
+    control.counters.addUncommitted("dropped", dropped);
     for (const item of items) bus.emit("item", { item });
     if (items.length > 0) await outputs.write(items);
   }

@@ -1,11 +1,11 @@
 import type { Frontier } from "../contract/frontier.ts";
 import type { Result } from "../contract/result.ts";
 
-// A frontier may keep a run that a `judge` hook refused. The next run on it fetches nothing, and is judged again.
+// A frontier may keep a run that a `judge` hook held. The next run can then judge it again, with no new crawl.
 
 export const HELD = "held";
 
-/** How the refused run's crawl had ended. */
+/** What is stored about a held run. */
 export interface Held {
   /** The limit that it met, if any. */
   limit?: string;
@@ -18,7 +18,7 @@ export async function readHeld(frontier: Frontier): Promise<Held | undefined> {
   return json === undefined ? undefined : JSON.parse(json);
 }
 
-/** Notes that a run was refused, or that one which had been is published now. */
+/** Records that a run was held, or removes that record once the run is published. */
 export async function noteVerdict(frontier: Frontier, { atLimit, reason }: Result, refused: boolean): Promise<void> {
   if (!frontier.durable || frontier.sharedId || !(refused || (await readHeld(frontier)))) return;
   const held: Held = { limit: atLimit ? reason : undefined, lacksOutputs: true };

@@ -11,7 +11,10 @@ export interface Identity {
 
 export const digestOf = (ids: readonly string[]): string => digest([...new Set(ids)].sort().join("\n"));
 
-/** `olderSeeds` is the digest that the same start URLs had in a state that kept their passwords. */
+/**
+ * Refuses to resume a different crawl. Older states hashed the start URLs with their passwords, and `olderSeeds` is
+ * that digest.
+ */
 export function checkIdentity(stored: Identity, current: Identity, olderSeeds: string): void {
   const refuse = (difference: string): never => {
     const advice = "Repeat the original command to resume it, or keep this crawl's state elsewhere.";

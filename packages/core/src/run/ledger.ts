@@ -2,7 +2,9 @@ import type { Frontier, Shelf, Write } from "../contract/frontier.ts";
 import type { Storage } from "../contract/plugin.ts";
 import type { Request } from "../contract/request.ts";
 
-/** Plugins' storage: the frontier's shelves, under the writes that are not committed yet. */
+/**
+ * Plugins' storage. It buffers writes until the next commit, and reads from that buffer before it asks the frontier.
+ */
 export class Ledger {
   readonly #frontier: Frontier;
   #pending = new Map<string, Write>();
@@ -48,14 +50,14 @@ export class Ledger {
     this.#tied.delete(id);
   }
 
-  /** Gives the writes since the last call, whose commit has ended by now. */
+  /** Returns the writes for the next commit. They stay readable from here until `committed` is called. */
   take(): Write[] {
     this.#committing = this.#pending;
     this.#pending = new Map();
     return [...this.#committing.values()];
   }
 
-  /** The writes that `take` gave are in the frontier now, and are read from there, in its order. */
+  /** Forgets the writes that `take` returned, now that the frontier has them. */
   committed(): void {
     this.#committing = new Map();
   }
@@ -64,7 +66,10 @@ export class Ledger {
     this.#pending.set(write.shelf + write.key, write);
   }
 
-  /** Another worker may take this page's links at once, and must then find its cookies. */
+  /**
+   * In a shared crawl, stores a write at once. Another worker may take this page's links straight away, and needs its
+   * cookies.
+   */
   #send(write: Write): void {
     this.#frontier.commit({ finished: [], writes: [write], counts: new Map() }).catch(this.#onError);
   }

@@ -19,7 +19,7 @@ interface Parts<Item> {
   inFlight: readonly { request: Request }[];
 }
 
-/** The `fetch` onion of one run, and the account of what went through it to the network. */
+/** Runs requests through the `fetch` hooks, and counts those that reach the network. */
 export class Network<Item> {
   readonly fetch: Next;
   /** The errors that streamed bodies threw, as opposed to the handlers that were reading them. */
@@ -56,7 +56,7 @@ export class Network<Item> {
   async #send(request: Request, network: Next): ReturnType<Next> {
     const { bus, counters, inFlight } = this.#parts;
     const host = hostOf(request.url);
-    const holdMs = this.#owedAfterSideFetch(host, request);
+    const holdMs = this.#delayAfterSideFetch(host, request);
     const leased = holdMs > 0 && inFlight.findLast((visit) => visit.request.id === request.id);
     if (leased) return { requeue: leased.request, holdMs };
     this.#sent.set(host, this.sentTo(host) + 1);
@@ -72,8 +72,8 @@ export class Network<Item> {
     return response;
   }
 
-  /** A side fetch uses up its lease's turn, so the lease's own request must still wait out the host's delay. */
-  #owedAfterSideFetch(host: string, request: Request): number {
+  /** How long a request must still wait, because a side fetch such as robots.txt has just used its host's turn. */
+  #delayAfterSideFetch(host: string, request: Request): number {
     const last = this.#lastSideFetch.get(host);
     if (request.id === SIDE) this.#lastSideFetch.set(host, performance.now());
     if (request.id === SIDE || last === undefined) return 0;

@@ -5,14 +5,17 @@ import { siteOf } from "../url.ts";
 
 const HOST = /^(?:localhost|\[[\da-f:]+\]|[\w-]+(?:\.[\w-]+)+\.?)(?::\d+)?$/i;
 
-/** A name in `precedes` or `after`. One that is a host stands for its site, on any port and with or without `www.`. */
+/** Normalises a group's name in `precedes` or `after`. A host name loses its port and its `www.`. */
 export const orderName = (name: string): string => (HOST.test(name) ? siteOf(name) : name);
 
-/** The names that a request waits for: those that it asks for and, for a page, any that leads its site or all sites. */
+/**
+ * The groups that a request waits for: those in its `after` and, for a start page or a link, its site's group and
+ * `"*"`.
+ */
 export function waitsFor(request: Request, host: string, parent: Request | undefined, capacity: Capacity): string[] {
-  // Under a quota the sources may never all be read, and a start page must not wait for that.
-  const isHurried = request.seed && Math.min(capacity.pages, capacity.items) < Infinity;
-  const names = !countsAsPage(request) || (parent && isSource(parent)) || isHurried ? [] : ["*", siteOf(host)];
+  // Under a page or item limit the sitemaps may never all be read, so a start page does not wait for them.
+  const skipsWaiting = request.seed && Math.min(capacity.pages, capacity.items) < Infinity;
+  const names = !countsAsPage(request) || (parent && isSource(parent)) || skipsWaiting ? [] : ["*", siteOf(host)];
   return request.after ? names.concat(request.after.map(orderName)) : names;
 }
 

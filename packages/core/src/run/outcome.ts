@@ -12,7 +12,7 @@ import { resolve } from "./requests.ts";
 
 export type Finished<Item> = Refined<Item> & ({ page: Page } | { failure: Failure });
 
-/** What became of a request. A skip names a `url` of its own if it is of a redirect's target. */
+/** What became of a request. If a redirect's target was skipped, the skip has that `url`. */
 export type Outcome<Item> = Finished<Item> | Requeue | (Skip & { url?: string });
 
 /** Carries a fetch through to its outcome. Only errors of the frontier escape. */
@@ -24,7 +24,7 @@ export async function outcomeOf<Item>(parts: Parts<Item>, request: Request, fetc
       const reason = `HTTP ${fetched.status} ${STATUS_CODES[fetched.status] ?? ""}`.trimEnd();
       return await failed(parts, { request, reason, response: fetched });
     }
-    if (request.redirects && !(await landsFirst(parts, request))) return { skip: "duplicate" };
+    if (request.redirects && !(await claimsFinalPage(parts, request))) return { skip: "duplicate" };
     return (await handle(parts, request, fetched)) ?? (await redone(parts, request));
   } catch (error) {
     const isOfFetch = parts.network.streamErrors.has(Object(error)) || isRetryRequest(error);
@@ -35,6 +35,7 @@ export async function outcomeOf<Item>(parts: Parts<Item>, request: Request, fetc
   }
 }
 
+/** Fetches and handles a request again, after a `redo` hook has discarded the first attempt. */
 async function redone<Item>(parts: Parts<Item>, request: Request): Promise<Outcome<Item>> {
   parts.ledger.untie(request.id, false);
   const fetched = await parts.network.fetch(request).catch((error: unknown) => recovered(parts, request, error));
@@ -92,13 +93,16 @@ async function requeued<Item>(parts: Parts<Item>, request: Request, fetched: Req
   const href = resolve(next.url, request.url);
   const verdict = typeof href === "string" ? admit(parts.bus, hopTo(href, next)) : href;
   if ("skip" in verdict) return { ...verdict, url: next.url };
-  // Its own URL gave no page, so another chain may end there.
+  // The request's own URL only redirected, so its key is freed: another chain may still end on that URL.
   if (!request.redirects) await parts.control.orFail(() => parts.frontier.disown(request.id));
   return { ...fetched, requeue: { ...verdict, ...fixed } };
 }
 
-/** The page that a chain ends on is handled once. The answer to a POST, or to a request with its own key, always is. */
-async function landsFirst<Item>(parts: Parts<Item>, request: Request): Promise<boolean> {
+/**
+ * Whether the page at the end of a redirect chain is to be handled. Only the first chain to reach it is, except that a
+ * POST, or a request with its own `key` or `dedupe: false`, always is.
+ */
+async function claimsFinalPage<Item>(parts: Parts<Item>, request: Request): Promise<boolean> {
   if (!isHandledOnce(request)) return true;
   const first = await parts.control.orFail(() =>
     parts.frontier.claim(keyOf({ ...request, key: undefined }), request.id),

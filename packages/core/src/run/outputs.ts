@@ -6,7 +6,9 @@ import { codeOf, messageOf } from "../errors.ts";
 
 export type Positions = Record<string, Json | undefined>;
 
-/** An exporter with no later step, such as stdout's, cannot take back what it was given. */
+/**
+ * An exporter with neither `publish` nor `sync`, such as stdout's, shows its items at once and cannot take them back.
+ */
 const showsAtOnce = <Item>({ publish, sync }: Exporter<Item>): boolean => !publish && !sync;
 
 /** A run's exporters, called together. */
@@ -24,7 +26,7 @@ export class Outputs<Item> {
     this.#all = members.flatMap(({ name, hooks: { exporter } }) => (exporter ? [[name, exporter] as const] : []));
   }
 
-  /** Those that keep a position, and so must be there for the whole of a crawl. */
+  /** The names of the exporters that keep a position. A resumed crawl must have the same ones. */
   get positioned(): string[] {
     return this.#all.flatMap(([name, exporter]) => (exporter.sync ? name : [])).sort();
   }
@@ -41,11 +43,11 @@ export class Outputs<Item> {
   }
 
   /** Whether items must be stored for some exporter until the run is judged. */
-  get keepsWaiting(): boolean {
+  get mustStoreItems(): boolean {
     return this.withholds && this.#all.some(([, exporter]) => showsAtOnce(exporter));
   }
 
-  /** Writes to all exporters, or to only those that do or do not show their items `atOnce`. */
+  /** Writes to every exporter. If `atOnce` is given, it writes only to those whose `showsAtOnce` has that value. */
   async write(items: Item[], atOnce?: boolean): Promise<void> {
     const isMeant = (exporter: Exporter<Item>): boolean => atOnce === undefined || showsAtOnce(exporter) === atOnce;
     await this.#each("write", (exporter) => isMeant(exporter) && exporter.write(items));

@@ -35,7 +35,7 @@ export interface Parts<Item> extends Foundation, Intake<Item> {
   readonly startPages: Map<string, Request>;
   /** Not a Set: V8 chains a busy Set's old tables together, which keeps their members from being collected young. */
   readonly inFlight: InFlight[];
-  /** Ends the run as an error of an exporter or of a commit calls for. */
+  /** Ends the run after an error from an exporter or a commit. A closed pipe only pauses it. */
   readonly onWriteError: (error: unknown) => void;
   /** How many requests this run has added to the frontier. */
   readonly queued: () => number;

@@ -4,19 +4,19 @@ import { crawlError } from "../errors.ts";
 import { merge } from "../merge.ts";
 
 /** Recent results of `resolve`. Most links lead where others just did, and parsing them is most of their cost. */
-const spelled = new Map<string, string>();
-const MAX_SPELLED = 4096;
+const resolvedUrls = new Map<string, string>();
+const MAX_RESOLVED_URLS = 4096;
 
-/** Spells an http(s) URL as `URL#href` does, or says why it cannot be fetched. */
+/** Returns an http(s) URL's normalised `href`, or else why it cannot be fetched. */
 export function resolve(url: string, base?: string): string | Skip {
-  const known = spelled.get(url);
+  const known = resolvedUrls.get(url);
   if (known) return known;
   const parsed = URL.parse(url, base);
   if (!parsed) return { skip: "invalid-url" };
   const { protocol, href } = parsed;
   if (protocol !== "https:" && protocol !== "http:") return { skip: "scheme" };
-  if (spelled.size >= MAX_SPELLED) spelled.clear();
-  spelled.set(href, href);
+  if (resolvedUrls.size >= MAX_RESOLVED_URLS) resolvedUrls.clear();
+  resolvedUrls.set(href, href);
   return href;
 }
 

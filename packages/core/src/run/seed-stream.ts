@@ -16,8 +16,9 @@ const SEEDS_A_TURN = 500;
 type Source = Iterable<Target> | AsyncIterable<Target>;
 
 /**
- * Reads start URLs into the frontier as the crawl makes room for them. Never rejects: an error ends the run. When the
- * run ends, it waits for the source to close, unless that is itself waiting, perhaps for ever, for its next URL.
+ * Reads start URLs into the frontier as the crawl makes room for them. It never rejects: an error ends the run. When
+ * the run ends, it waits for the source to close, except if the source is waiting for its next URL, which may never
+ * come.
  */
 export function feed<Item>(parts: Parts<Item>, targets: Source): Promise<void> {
   const source = { isAwaited: true };

@@ -36,7 +36,7 @@ export function checkedSeedOf(target: Target): Seed {
   throw crawlError("CRAWL_BAD_URL", `Cannot start from "${shown}": it is not an absolute http or https URL.`);
 }
 
-/** Tells start URLs that are all there from those that have to be read one by one. */
+/** Separates start URLs that are given as a list from those that must be read one by one. */
 export function splitStartUrls(given: StartUrls): {
   listed: Seed[];
   stream?: Iterable<Target> | AsyncIterable<Target>;

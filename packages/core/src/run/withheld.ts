@@ -1,8 +1,8 @@
 import type { Frontier, Write } from "../contract/frontier.ts";
 import type { Outputs } from "./outputs.ts";
 
-// Items are kept in the crawl's state for two reasons. `withheld` ones wait for the verdict, on their way to exporters
-// that would show them at once. A `copy` is there in case the run is held, and published later.
+// Items are kept in the crawl's state for two reasons. `withheld` items are for exporters that would show them at once,
+// such as stdout's, and wait until the run is judged. A `copy` lets a held run be published later, with no new crawl.
 
 const WITHHELD = "withheld ";
 const COPY = "copy ";
@@ -35,7 +35,10 @@ export async function releaseWithheld<Item>(frontier: Frontier, outputs: Outputs
   }
 }
 
-/** Brings newly opened exporters to where those of a held run were. Withheld items still wait for the verdict. */
+/**
+ * Writes a held run's stored items to newly opened exporters. Those that show items at once still wait until the run is
+ * judged.
+ */
 export async function writeAgain<Item>(frontier: Frontier, outputs: Outputs<Item>): Promise<void> {
   for await (const [, json] of frontier.scan("crawl", COPY)) await outputs.write(JSON.parse(json));
   for await (const [, json] of frontier.scan("crawl", WITHHELD)) await outputs.write(JSON.parse(json), false);

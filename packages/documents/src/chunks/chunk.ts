@@ -59,7 +59,10 @@ function cut(blocks: readonly Block[], size: number): string[] {
   return parts.done;
 }
 
-/** Puts headings after a part. If the two are too long together, the end of the part goes with the headings. */
+/**
+ * Appends headings to a part. If that is too long, the part is split in two, and its end goes with the headings.
+ * Returns nothing if it cannot be split.
+ */
 function withHeadings(part: string, headings: string, size: number): string[] | undefined {
   const room = size - headings.length - 2;
   if (part.length <= room) return [`${part}\n\n${headings}`];
@@ -103,7 +106,7 @@ export function chunkMarkdown(markdown: string, { size, url = "", anchors = [] }
     if (joined) {
       chunks.splice(-1, 1, ...joined.map((part) => ({ ...before, markdown: part })));
       parts.shift();
-    } else if (parts.length > 1 && isOnlyTrail(first as string, headings)) parts.shift();
+    } else if (parts.length > 1 && repeatsHeadings(first as string, headings)) parts.shift();
     for (const part of parts) chunks.push({ headings, anchor, markdown: part });
   }
   const counts = new Map<string, number>();
@@ -111,13 +114,13 @@ export function chunkMarkdown(markdown: string, { size, url = "", anchors = [] }
     const section = JSON.stringify(chunk.anchor ?? chunk.headings);
     const nth = counts.get(section) ?? 0;
     counts.set(section, nth + 1);
-    // The copy lets go of the whole text, which V8 would keep for a slice of it.
+    // A substring would keep the whole text in memory, and a copy does not.
     return { id: uuidOf([url, section, nth]), ...structuredClone(chunk) };
   });
 }
 
-/** Whether a part says nothing that the next chunk's `headings` do not. */
-function isOnlyTrail(part: string, headings: readonly string[]): boolean {
+/** Whether a part is only headings that the next chunk lists in its `headings` anyway. */
+function repeatsHeadings(part: string, headings: readonly string[]): boolean {
   return blocksOf(part).every(
     ({ kind, heading }) => kind === "rule" || headings.includes(wordsOf(heading?.content ?? "")),
   );

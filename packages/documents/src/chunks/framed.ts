@@ -3,18 +3,19 @@
 import { Parts } from "./parts.ts";
 import { addProse, startOf } from "./prose.ts";
 
-/** A frame that leaves less room than this for a line is given up. */
+/** If the fences or the header leave less room than this for a line, the block is cut as plain text. */
 const LEAST_ROOM = 8;
 
+/** What every part of a block repeats: a code block's fences, or a table's header. */
 interface Frame {
   head: string;
-  /** With its newline. */
+  /** The closing fence with the newline before it, or nothing for a table. */
   tail: string;
   /** Cuts a line that is longer than `room`. */
   cut: (line: string, room: number) => string[];
 }
 
-/** Tells whether the frame left room for the lines. */
+/** Adds the lines in as many framed parts as they need. Returns false if the frame leaves no room for them. */
 function addFramed(parts: Parts, lines: readonly string[], { head, tail, cut }: Frame): boolean {
   const room = parts.size - parts.lengthOf(`${head}\n${tail}`);
   if (room < LEAST_ROOM) return false;

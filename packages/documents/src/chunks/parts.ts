@@ -17,7 +17,7 @@ export class Parts {
     return this.#hasBody;
   }
 
-  /** Whether the next text would be the first of a whole part. */
+  /** Whether the open part is still empty, and has its full size. */
   get isFresh(): boolean {
     return this.#text === "" && this.room === this.size;
   }
@@ -26,7 +26,7 @@ export class Parts {
     return text.length + (this.margin && this.margin * text.split("\n").length);
   }
 
-  /** How long a text may be, to fit in the open part after `glue`. */
+  /** How long a text may be, to fit in the open part after the separator `glue`. */
   roomAfter(glue: string): number {
     return this.#text ? this.room - this.#length - this.lengthOf(glue) + 2 * this.margin : this.room;
   }

@@ -53,7 +53,7 @@ export function addProse(parts: Parts, text: string, glue: string, isBody = true
   const cut = CUTS[level];
   if (cut) for (const [piece, gap] of piecesOf(text, cut)) addProse(parts, piece, gap ?? glue, isBody, level + 1);
   else {
-    // No word is cut for the sake of a heading.
+    // A word that fits in a part of its own is not cut, even if that leaves a heading alone in the part before.
     if (parts.lengthOf(text) <= parts.size) parts.close();
     addLetters(parts, text, glue, isBody);
   }

@@ -31,7 +31,7 @@ export function titleOf(markdown: string, source: Task["source"]): string | null
   const line = first.kind === "prose" ? wordsOf(first.text.replace(/\n.*/s, "")) : "";
   const name = fileNameOf(source);
   const titles = [highest && wordsOf(highest.content), LIKE_A_TITLE.test(line) && line];
-  // A heading that has others of its rank names a chapter, and a line above it may name the whole.
+  // If several headings share the top level, they name chapters, and a line above them is the better title.
   if (blocks.filter(({ heading }) => heading && heading.level === highest?.level).length > 1) titles.reverse();
   return (
     [...titles, extensionOf(name) && name, line, name].find((title) => title && title.length <= LONGEST_TITLE) || null

@@ -22,13 +22,13 @@ const LARGE_BYTES = 4 * 2 ** 20;
 
 /** The built script. A bundled program has none. */
 export function workerScript(): string | undefined {
-  // The first path holds in dist, and the second in src.
+  // The first path works from dist, and the second from src.
   const paths = import.meta.url ? ["./document.worker.js", "../../dist/document.worker.js"] : [];
   return paths.map((path) => fileURLToPath(new URL(path, import.meta.url))).find(existsSync);
 }
 
 /** Reads documents one after another. Its process ends soon after the last, and never keeps a program running. */
-class Lane {
+class ConverterProcess {
   #child: ChildProcess | undefined;
   #queue: Promise<void> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
@@ -45,7 +45,7 @@ class Lane {
     const forget = (): void => {
       if (this.#child === child) this.#child = undefined;
     };
-    // If it stops reading, the way that it ended says why.
+    // A write error is ignored: it means that the process has ended, and its `exit` event says why.
     (child.stdin?.on("error", () => {}) as Socket | undefined)?.unref();
     child.channel?.unref();
     child.unref();
@@ -91,10 +91,14 @@ class Lane {
 }
 
 /** Small documents never wait for a large one. */
-const LANES = { small: new Lane(), large: new Lane() };
+const CONVERTERS = { small: new ConverterProcess(), large: new ConverterProcess() };
 
-export async function readApart(task: Task, body: Uint8Array, signal?: AbortSignal): Promise<DocumentText | undefined> {
-  const { document, error } = await LANES[body.length > LARGE_BYTES ? "large" : "small"].read(task, body, signal);
+export async function readInProcess(
+  task: Task,
+  body: Uint8Array,
+  signal?: AbortSignal,
+): Promise<DocumentText | undefined> {
+  const { document, error } = await CONVERTERS[body.length > LARGE_BYTES ? "large" : "small"].read(task, body, signal);
   if (error) throw Object.assign(new Error(error.message), error);
   return document;
 }

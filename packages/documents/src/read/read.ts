@@ -1,7 +1,7 @@
 import { decode } from "@crawl/html";
 import { readBuiltIn, titleOf } from "./built-in.ts";
 import { withoutLinks } from "./links.ts";
-import { readApart, workerScript } from "./process.ts";
+import { readInProcess, workerScript } from "./process.ts";
 import { type DocumentSource, type DocumentText, type DocumentType, MARKDOWN, TEXT, typeOf } from "./types.ts";
 
 export interface ReadOptions<Page = DocumentSource> {
@@ -43,5 +43,5 @@ export async function readDocument<Page extends DocumentSource>(
   const source = { url, charset, headers: { "content-type": declared, "content-disposition": disposition } };
   const isQuick = (type === TEXT || type === MARKDOWN) && body.length <= SMALL_TEXT_BYTES;
   const task = { source, type, links };
-  return isQuick || !workerScript() ? readBuiltIn(task, body) : readApart(task, body, signal);
+  return isQuick || !workerScript() ? readBuiltIn(task, body) : readInProcess(task, body, signal);
 }

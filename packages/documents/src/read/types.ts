@@ -79,7 +79,10 @@ const declaredType = ({ headers }: Clues): string =>
     .trim()
     .toLowerCase();
 
-/** The type that the headers and the name give. It is `""` if they say nothing, and absent if it is no document's. */
+/**
+ * The document type that the headers and the file name claim. It is `""` if they say nothing, and `undefined` if they
+ * claim something that is not a document.
+ */
 function claimedType(clues: Clues, own: Types): string | undefined {
   const declared = declaredType(clues);
   const isVague = SAYS_NOTHING.test(declared);

@@ -4,7 +4,7 @@ import { UNREADABLE } from "./tags.ts";
 
 /** How many nodes are searched, inside a heading and before it. */
 const NEAR = 32;
-/** An id on one of these is not about the heading, even if the heading is the first thing in it. */
+/** Elements whose id is never a heading's anchor, even if the heading is the first thing in them. */
 const NO_TARGET = /^(?:html|head|body|main|input|button|template|noscript)$/;
 
 /** The names by which a fragment can reach an element. */

@@ -8,7 +8,10 @@ const LONGEST_NAMES = 1000;
 const LONGEST_HASH = 8;
 const REMEMBERED_NAMES = 30_000;
 
-/** Whether a build tool made it up, as in `element-3ad41f0` and `sc-bdAdQq`. Such letters spell `ad` by chance. */
+/**
+ * Whether a piece of a class is a generated hash, as in `element-3ad41f0` and `sc-bdAdQq`. A hash may contain `ad` by
+ * chance.
+ */
 function isHash(piece: string): boolean {
   if (/^[\da-f]{6,}$/.test(piece)) return true;
   if (piece.length > LONGEST_HASH) return false;
@@ -38,7 +41,10 @@ export function wordPattern(words: string, stems?: string): RegExp {
   return new RegExp(`(?:^|[^a-z])(?:${anyOf(words)})(?![a-z])${stems ? `|${anyOf(stems)}` : ""}`);
 }
 
-/** Makes a function that gives the place of the first pattern that any of some classes match, or else `Infinity`. */
+/**
+ * Makes a function that takes a class attribute, and returns the index of the first pattern that it matches, or
+ * `Infinity`.
+ */
 export function classRanker(patterns: readonly RegExp[]): (classes: string) => number {
   // A site's pages repeat their classes, and looking one up takes far less time than matching it.
   const ranks = new Map<string, number>();

@@ -4,6 +4,7 @@ import { UNREADABLE } from "./tags.ts";
 
 /** An ideograph, a kana or a Hangul syllable says about as much as this many letters. */
 const IDEOGRAPH_LENGTH = 3;
+/** How many ancestors of a selected code block are copied, so that its language can be read from their classes. */
 const WRAPPERS = 8;
 const DEEPEST_FRAME = 4;
 
@@ -18,7 +19,7 @@ function lengthOf(text: string): number {
   return length;
 }
 
-/** Most elements have one child, and the first `push` makes room for seventeen. */
+/** Avoids `push` for the first child. Most elements have only one, and V8 would reserve room for seventeen. */
 function append(parent: Node, child: Node | string): void {
   if (parent.children.length === 0) parent.children = [child];
   else parent.children.push(child);

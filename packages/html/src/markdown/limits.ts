@@ -55,6 +55,9 @@ export function limitedOrigin(source: Source, pageTree: Tree): Origin {
   return originOf(pageTree, 0);
 }
 
-/** Counts what can outgrow the markup it comes from: a long `<base>` is in every link, an indent on every line. */
+/**
+ * Limits the Markdown that can be far longer than its markup: a long `<base>` is repeated in every link, and an indent
+ * on every line.
+ */
 export const growthBudget = (source: Source): ((length: number) => void) =>
   budget(source, MOST_ADDED_CHARACTERS, "characters of addresses and indents");

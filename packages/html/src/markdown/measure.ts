@@ -9,7 +9,7 @@ function reset(root: Node): Node[] {
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     nodes.push(node);
-    // Places are given only once, so that those of dropped nodes can still be compared with the others'.
+    // A node is numbered only the first time, so that dropped nodes can still be compared with the others.
     if (node.first === 0) node.first = node.last = nodes.length;
     node.length = node.loosePlain = node.ownLength;
     node.linked = node.looseLinked = node.prose = node.code = 0;

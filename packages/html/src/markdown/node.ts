@@ -46,7 +46,9 @@ export class Node {
   prose = 0;
   /** How much is in code blocks. */
   code = 0;
-  /** How much is in no block inside it, outside links and in them. */
+  /**
+   * The length of the text that is in no inner block: outside links (`loosePlain`), and inside them (`looseLinked`).
+   */
   loosePlain = 0;
   looseLinked = 0;
   /** Whether it is an `<h1>`, or holds one. */

@@ -15,19 +15,19 @@ declare module "@crawl/core" {
   }
 }
 
-/** For an address that is named like a document. Manuals and reports are often larger than any page. */
+/** The size limit for a URL with a document's extension. Manuals and reports are often larger than any page. */
 const MAX_BYTES = 64 * 2 ** 20;
 const PASSED_OVER = "Documents passed over (--documents reads them)";
 
 /** What a job needs to read documents as pages. */
 export interface Documents {
-  /** It has documents downloaded whole, where the job would otherwise leave all but markup unread. */
+  /** Makes documents download in full. The job would otherwise leave a large body unread unless it is markup. */
   plugin: Extension;
   /** Gives nothing if the page is no document. */
   read: (page: DocumentSource) => Promise<Content | undefined>;
-  /** Makes the links to documents ones to follow. */
+  /** Moves the links to documents from `files` to `followable`. */
   follow: (links: PageLinks) => PageLinks;
-  /** Changes when plugins' readers do. */
+  /** The source of plugins' document readers. When it changes, an incremental crawl fetches every page again. */
   recipe: string[];
 }
 
@@ -47,7 +47,7 @@ export function documentsOf(
   warn: (message: string) => void,
 ): Documents {
   const types = provided(plugins.flat(), "documents") as Record<string, DocumentType>;
-  const isNamedSo = (url: string): boolean => mayBeDocument({ url }, types);
+  const hasDocumentName = (url: string): boolean => mayBeDocument({ url }, types);
   let signal = given;
   let isWarned = false;
   return {
@@ -63,7 +63,8 @@ export function documentsOf(
       fetch: (request, next) =>
         next({
           ...request,
-          maxBytes: request.maxBytes ?? (maxBytes === undefined && isNamedSo(request.url) ? MAX_BYTES : undefined),
+          maxBytes:
+            request.maxBytes ?? (maxBytes === undefined && hasDocumentName(request.url) ? MAX_BYTES : undefined),
           wantsBody: (headers) => mayBeDocument({ url: request.url, headers }, types),
         }),
     },
@@ -80,9 +81,9 @@ export function documentsOf(
     },
     follow: ({ followable, files }) => ({
       followable: followable.concat(
-        files.filter(isNamedSo).map((url) => ({ url, text: "", fragment: "", nofollow: false })),
+        files.filter(hasDocumentName).map((url) => ({ url, text: "", fragment: "", nofollow: false })),
       ),
-      files: files.filter((url) => !isNamedSo(url)),
+      files: files.filter((url) => !hasDocumentName(url)),
     }),
     recipe: Object.entries(types).map(([type, { extensions, read }]) => `${type} ${extensions} ${read}`),
   };

@@ -4,7 +4,7 @@ import type { ItemSpec } from "./spec.ts";
 
 export interface FieldWatch {
   note: (content: Content) => void;
-  /** Tells of the selectors that never matched. */
+  /** Warns of the selectors that never matched. */
   finish: () => void;
 }
 

@@ -7,12 +7,12 @@ import { chunkKeys } from "./text.ts";
 type Item = Record<string, unknown>;
 
 /** What the crawl knows of a page. */
-type Known = Pick<Page, "url" | "robots"> & {
+type PageFacts = Pick<Page, "url" | "robots"> & {
   status: number | null;
   request: Pick<Request, "meta" | "depth" | "from">;
 };
 
-/** Every key that `itemOf` gives with these spec, in its order. */
+/** Every key that `itemOf` gives with this spec, in order. */
 export function keysOf(spec: ItemSpec): string[] {
   if (spec.chunks) return ["url", ...chunkKeys(spec)];
   const { extract, field = [], each, markdown } = spec;
@@ -26,7 +26,7 @@ export function keysOf(spec: ItemSpec): string[] {
 
 /** Joins what was read from a page's markup with what the crawl knows of it. `--each` and `--extract` give an array of items. */
 export function itemOf(
-  { url, status, robots, request }: Known,
+  { url, status, robots, request }: PageFacts,
   { rows }: Content,
   { extract, field, each, chunks }: ItemSpec,
 ): Item | Item[] {

@@ -14,10 +14,12 @@ export type Job = [source: Omit<Source, "body">, body: ArrayBuffer, wanted: Want
 const MAX_THREADS = 3;
 /** A thread costs about this much to start, so one is added each time the main thread has spent it on reading. */
 const THREAD_COST_MS = 60;
-/** Markup that is nothing but tags takes up to 200 times its size once it is parsed. */
+/**
+ * A larger page is read in another process: markup that is nothing but tags takes up to 200 times its size once parsed.
+ */
 const LARGE_PAGE_BYTES = 2 * 2 ** 20;
 
-/** All that a reader uses of a page, but for its body. */
+/** The parts of a page that a reader needs, other than its body. */
 function envelopeOf({ url, headers, charset, captured }: Page & Source): Omit<Source, "body"> {
   const { "content-type": type, "content-language": language } = headers;
   return {
@@ -32,7 +34,7 @@ function envelopeOf({ url, headers, charset, captured }: Page & Source): Omit<So
 export class ReaderPool {
   readonly #spec: ItemSpec;
   readonly #readHere: PageReader;
-  readonly #apart: ReaderProcess | undefined;
+  readonly #largePages: ReaderProcess | undefined;
   readonly #threads = new WorkerPool<Job, string>();
   readonly #script = workerScript("reader");
   /** A thread that is loading its code. It joins the pool once it is ready. */
@@ -40,16 +42,16 @@ export class ReaderPool {
   #threadsLeft: number;
   #spentMs = 0;
 
-  /** `readHere` is the reader for `flags`, from which each thread makes its own. */
+  /** `readHere` reads pages on the main thread. Each other thread makes its own reader from `spec`. */
   constructor(spec: ItemSpec, readHere: PageReader, threads = Math.min(MAX_THREADS, availableParallelism() - 1)) {
     this.#spec = spec;
     this.#readHere = readHere;
-    this.#apart = this.#script && new ReaderProcess(spec);
+    this.#largePages = this.#script && new ReaderProcess(spec);
     this.#threadsLeft = threads;
   }
 
   async read(page: Page & Source, wanted: Wanted): Promise<Reading> {
-    if (this.#apart && page.body.length > LARGE_PAGE_BYTES) return readApart(this.#apart, page, wanted);
+    if (this.#largePages && page.body.length > LARGE_PAGE_BYTES) return readInProcess(this.#largePages, page, wanted);
     const asked = this.#threads.run(page.body, (buffer) => [envelopeOf(page), buffer, wanted]);
     const answer = asked && (await asked);
     if (answer) return JSON.parse(answer);
@@ -67,7 +69,7 @@ export class ReaderPool {
 
   async close(): Promise<void> {
     this.#threadsLeft = 0;
-    this.#apart?.close();
+    this.#largePages?.close();
     await Promise.all([this.#starting?.removeAllListeners("message").terminate(), this.#threads.close()]);
   }
 
@@ -87,14 +89,14 @@ export class ReaderPool {
   }
 }
 
-async function readApart(apart: ReaderProcess, page: Page & Source, wanted: Wanted): Promise<Reading> {
+async function readInProcess(reader: ReaderProcess, page: Page & Source, wanted: Wanted): Promise<Reading> {
   const source = { ...envelopeOf(page), body: page.body };
   try {
-    return await apart.read(source, wanted);
+    return await reader.read(source, wanted);
   } catch (error) {
     // Link rules see a failed page too, and would parse it in this process if they were given no links.
     const mayGiveLinks = wanted.links && wanted.content;
-    const rest = mayGiveLinks ? apart.read(source, { content: false, links: true }) : undefined;
+    const rest = mayGiveLinks ? reader.read(source, { content: false, links: true }) : undefined;
     page.foundLinks = (await rest?.catch(() => undefined))?.links ?? { followable: [], files: [] };
     throw error;
   }

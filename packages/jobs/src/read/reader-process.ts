@@ -68,7 +68,7 @@ export class ReaderProcess {
       // A message that cannot be sent is followed by one of those events.
       child.send?.(job, () => {});
     });
-    // A stack would name this file as the place of a fault that is the page's.
+    // The stack is left out: it would point at this file, though the page is the cause.
     if ("error" in answer) throw Object.assign(new Error(answer.error), { stack: answer.error });
     return JSON.parse(answer.json);
   }

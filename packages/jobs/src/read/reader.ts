@@ -48,6 +48,7 @@ export interface Reading {
 
 const NOTHING: Source = { body: "" };
 
+/** Reads the default item's title, description, canonical, language and heading. */
 function factsReader(): (source: Source) => Row {
   const read = compileFields({
     title: { selector: "title" },
@@ -109,7 +110,10 @@ export function fileFields({ field = [] }: ItemSpec, conversions: Conversions): 
   return fromOption("--field", () => compileFields(Object.fromEntries(field), { conversions })).files;
 }
 
-/** All that a job parses a page for. It depends on nothing else, so without `conversions` it can run on any thread. */
+/**
+ * Makes the function that reads a page's items and links. It needs only `spec`, so without `conversions` it can run on
+ * any thread.
+ */
 export async function pageReader(spec: ItemSpec, conversions: Conversions = {}): Promise<PageReader> {
   const { each, parser, charset } = spec;
   checkText(spec);

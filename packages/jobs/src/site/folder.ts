@@ -12,7 +12,7 @@ export async function folderOf({
   writeSitemap,
 }: SiteOptions): Promise<SiteFolder | undefined> {
   const given = [urls].flat().map(String);
-  // A folder may be named after the site that is saved in it, and the name alone then means the site.
+  // A folder may be named like a site, as in `example.com`. Without `baseUrl`, such a name means the site.
   const dir = given.find((text) => isFile(text) && statSync(text).isDirectory() && (baseUrl || !parseAddress(text)));
   if (dir === undefined) {
     if (baseUrl)

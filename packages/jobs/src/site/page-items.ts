@@ -12,7 +12,9 @@ import { type ItemSpec, selectorsOf } from "../read/spec.ts";
  */
 const RECIPE_VERSION = 2;
 
-/** A thread pays for itself on so many pages, so it is started as soon as the sitemaps have listed them. */
+/**
+ * With this many pages a thread is worth its start-up cost, so one is started as soon as the sitemaps have listed them.
+ */
 const LARGE_CRAWL = 500;
 
 interface Settings {
@@ -46,7 +48,8 @@ export async function pageItems(
     return content && itemOf(page, content, spec);
   }
   return {
-    // A spider's recipe takes a handler's JSON where it has one, and its source text otherwise.
+    // An incremental crawl detects a changed job by its handlers' source text, or by their `toJSON` if they have one.
+    // This handler's source is the same for every job, so `toJSON` gives its settings.
     parse: Object.assign(parse, { toJSON: () => [RECIPE_VERSION, spec, keep, used, ...(documents?.recipe ?? [])] }),
     plugin: {
       name: "page-items",

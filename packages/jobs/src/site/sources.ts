@@ -4,7 +4,10 @@ import { optionError } from "../errors.ts";
 import type { AnySpiderOptions } from "../job.ts";
 import type { SourceOptions } from "./options.ts";
 
-/** Only says what to try first: a start page that turns out to be a sitemap is read as one too. */
+/**
+ * URLs that look like a sitemap's. It is only a first guess: a start page that turns out to be a sitemap is read as one
+ * too.
+ */
 const SITEMAP_NAME = /^\/robots\.txt$|\.(?:xml|gz|rss|atom)$|sitemap[^/]*\.(?:txt|php|aspx?)$/i;
 
 async function listedIn(file: string, warn: (message: string) => void): Promise<string[]> {
@@ -21,7 +24,7 @@ function withSince(
   const earliest = typeof since === "string" ? parseDate(since) : since.toJSON();
   if (!earliest) throw optionError(`--since: "${since}" is not a date. Write it as 2025-06-30 or 2025-06-30T12:00Z.`);
   const isWanted: typeof filter = (entry) => (entry.lastmod ?? earliest) >= earliest && (filter?.(entry) ?? true);
-  // The checks compare a run only with one of the same scope, which they know by its options' JSON.
+  // The checks compare two runs only if their options have the same JSON, so the filter's JSON must include the date.
   return Object.assign(isWanted, { toJSON: () => [earliest, filter] });
 }
 

@@ -78,13 +78,16 @@ export async function read(run: Run, page: Page): Promise<void> {
     run.context.emit("source", { url: step.url, read: true });
   const { violations } = document;
   if (isSitemap && sitemaps > 0 && step.depth > 0) violations.push("is an index within an index");
-  // A wrong guess, or a page that was named to stand for its site, never claimed to be a sitemap.
-  const isJudged = isSitemap || (!isRobots(step) && outcome.warnings.length > 0);
-  page.follow(conclude(run, walk, outcome, isJudged ? { pages: count - sitemaps, sitemaps, violations } : undefined));
+  // Violations are reported only for what claimed to be a sitemap. A wrong guess, or a page given as a site's address,
+  // did not.
+  const claimsToBeSitemap = isSitemap || (!isRobots(step) && outcome.warnings.length > 0);
+  page.follow(
+    conclude(run, walk, outcome, claimsToBeSitemap ? { pages: count - sitemaps, sitemaps, violations } : undefined),
+  );
 }
 
-/** Takes over a start page whose content shows it to be a sitemap. */
-export async function reclaim(run: Run, fetched: Fetched): Promise<Fetched> {
+/** If a start page turns out to be a sitemap, skips it as a page and queues it as a sitemap. */
+export async function requeueIfSitemap(run: Run, fetched: Fetched): Promise<Fetched> {
   if (!("status" in fetched) || fetched.status !== 200) return fetched;
   const document = new SitemapDocument(fetched.url);
   await document.read(fetched.body.subarray(0, 8192), run.maxBytes).next();
@@ -100,10 +103,10 @@ export function failed(run: Run, { request, reason, response, error, follow }: F
   run.context.emit("source", { url: walk.step.url, read: false });
   const outcome = afterFailure(walk.step, reason, response !== undefined);
   // While a site's robots.txt cannot be read, a guess at its sitemap would fail in just the same way.
-  const isHeld = (error as { code?: unknown } | undefined)?.code === "ROBOTS_UNREACHABLE";
+  const isRobotsUnreachable = (error as { code?: unknown } | undefined)?.code === "ROBOTS_UNREACHABLE";
   const isMissing = !isRobots(walk.step) && outcome.warnings.length > 0 && [404, 410].includes(response?.status ?? 0);
   const listed = isMissing ? { pages: 0, sitemaps: 0, violations: [`is missing (${reason})`] } : undefined;
-  follow(conclude(run, walk, isHeld ? { warnings: outcome.warnings } : outcome, listed));
+  follow(conclude(run, walk, isRobotsUnreachable ? { warnings: outcome.warnings } : outcome, listed));
 }
 
 /** Hears that a request was left out, and gives the requests that take its place. */

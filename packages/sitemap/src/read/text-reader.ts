@@ -6,7 +6,8 @@ import { toUrl } from "../xml/values.ts";
 const MAX_LINE = 2 * MAX_URL;
 // A spreadsheet quotes a line that has a comma in it.
 const URL_LINE = /^("?)(https?:\/\/[^\s<>"]+)\1$/i;
-// As in Google's parser, a name may run on, and a space may stand for the colon before a single word.
+// As in Google's parser, the directive may have extra letters (`Sitemaps:`), and may lack its colon if one word
+// follows.
 const SITEMAP_LINE = /^site[-_ ]?map(?:[\w-]*\s*:|\s+(?=\S+$))(.*)/is;
 const ROBOTS_LINE = /^(?:user[-_ ]?agent|disallow|allow|site[-_ ]?map)(?:s?\s*:|\s+(?:[/*]|https?:)\S*$)/i;
 // A byte order mark that was cut short or encoded twice survives decoding.

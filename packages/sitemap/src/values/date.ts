@@ -1,4 +1,4 @@
-// The usual spelling, on the days that every year has, needs no calendar.
+// A fast path: the usual UTC spelling, on a day that exists in every year, is valid without a calendar check.
 const W3C =
   /^\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30))(?:T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:Z|\+00:00))?$/;
 const DAYS = [

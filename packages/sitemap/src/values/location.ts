@@ -4,7 +4,7 @@ export const MAX_URL = 8192;
 const ABSOLUTE = /^https?:\/\/[^/]/i;
 // Control characters and undecodable bytes would come out as another URL than the one that was meant.
 const GARBLED = /[\p{Cc}\p{Cs}\uFFFD]/u;
-// Resolving prose, a template's blank, a mistyped scheme or a host with no scheme would invent a URL.
+// Text that is not a relative URL: prose, an unfilled template, a mistyped scheme, or a host with no scheme.
 const NOT_A_PATH =
   /^[^/].*\s|^[#"'<{$([]|^%(?:[sd]|\w+%)$|^[^/?]*:|^https?\/|^www\.|^[\w-]+(?:\.[\w-]+)+\/|^\/\S*\s+\/\S/i;
 const PLACEHOLDER =
@@ -26,7 +26,10 @@ export function resolveLocation(text: string, base: string | undefined): string 
 
 const NEEDS_PARSING = /[^\w./:?=&+,~%-]|\/\.|%2e/i;
 
-/** Whether the URL parser would leave `text` as it is, given an origin that it has spelled. Asking is much cheaper. */
+/**
+ * Whether `text` starts with this normalised origin, and the URL parser would leave it unchanged. This is much cheaper
+ * than parsing.
+ */
 export const isNormal = (text: string, origin: string): boolean =>
   text.length <= MAX_URL && text.slice(0, origin.length) === origin && !NEEDS_PARSING.test(text);
 

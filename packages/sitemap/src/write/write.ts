@@ -32,7 +32,7 @@ const OPEN = `${DECLARATION}<urlset${Object.entries(NAMESPACES)
   .map(([name, uri]) => ` ${name}="${uri}"`)
   .join("")}>\n`;
 const CLOSE = "</urlset>\n";
-/** Room for entries in 50 MB, whether a reader counts those in thousands or in 1,024s. */
+/** The bytes available for entries. It takes 50 MB as 50,000,000 bytes, the smaller of its two readings. */
 const ROOM = 50_000_000 - OPEN.length - CLOSE.length;
 const BUFFER = 256 * 1024;
 

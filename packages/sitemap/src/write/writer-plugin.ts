@@ -24,8 +24,8 @@ interface Listing {
 /** What the `robots` and `canonical` plugins add to a page. */
 type JudgedPage = Page & { robots?: { noindex: boolean }; canonical?: string };
 
-// This crawl's storage says which pages it reached. The lasting one has their listings, or null, since an incremental
-// crawl does not handle a page that is unchanged.
+// Pages are stored twice under this prefix. `storage` says which pages this crawl reached. `lasting` has each page's
+// listing, or null if it is not indexable, because an incremental crawl skips unchanged pages and must still list them.
 const PAGE = "page ";
 const BEGUN = "begun";
 type Outcome = "seen" | "failed";

@@ -4,7 +4,7 @@ import { type Element, type Source, textOf } from "./element.ts";
 import { addExtension } from "./extensions.ts";
 import { readDate, readPriority, readText, toUrl } from "./values.ts";
 
-/** Whether `child` is in its parent's vocabulary, unlike an `<image:loc>` or an `<atom:link>`. */
+/** Whether `child` has no namespace prefix, or its parent's, unlike an `<image:loc>` or an `<atom:link>`. */
 export function isOwn(child: Element, parent: Element): boolean {
   const prefix = child.tag.length - child.name.length;
   return prefix === 0 || parent.tag.startsWith(child.tag.slice(0, prefix));

@@ -6,7 +6,7 @@ import { isIterable } from "./start-urls.ts";
 export const NOTHING_TO_START_FROM =
   "A spider needs something to start from: give it startUrls or sitemapUrls, or a plugin that adds seeds.";
 
-// The compiler keeps this complete.
+// Every option's name. `satisfies` makes the compiler report one that is missing here.
 const KNOWN = {
   name: 1,
   startUrls: 1,

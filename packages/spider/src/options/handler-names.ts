@@ -1,15 +1,15 @@
 import type { LinkRule } from "@crawl/link-extractor/plugin";
 
 /**
- * Has the compiler infer the handlers that rules name and those that are defined, and refuse a name that is missing.
- * Where it cannot know, because a name is any string or a plugin may bring the handler, the check at the start does.
+ * Makes it a type error for a rule to name a handler that is not defined. If a name is a plain `string`, or a plugin
+ * might add the handler, the type allows it, and the name is checked when the run starts.
  */
 export type CheckedNames<Used extends string, Defined extends string> = {
   rules?: readonly (LinkRule & { handler?: Used })[];
   handlers?: Record<Defined, unknown>;
-} & Verdict<NoInfer<Used>, NoInfer<Defined>>;
+} & NameCheck<NoInfer<Used>, NoInfer<Defined>>;
 
-type Verdict<Used, Defined> = string extends Used
+type NameCheck<Used, Defined> = string extends Used
   ? unknown
   : [Used] extends [Defined]
     ? unknown

@@ -69,8 +69,8 @@ export interface SpiderOptions<Item, Start extends StartUrlSource = readonly Tar
   /** A Standard Schema, such as zod's, that converts each item. One that does not fit is dropped, with a warning. */
   schema?: Schema<Item>;
   /**
-   * Used after the built-in ones, but before those for state, files and Redis, and before the HTTP transport. One with the
-   * name of a built-in one takes its place.
+   * Your own plugins. They come after most built-in ones, but before those for state, files and Redis, and before the
+   * HTTP transport. One with the name of a built-in one takes its place.
    */
   plugins?: readonly (Plugin<Item> | readonly Plugin<Item>[])[];
   /** Error statuses that go to the handlers instead of failing; `true` for all. Default: none. */

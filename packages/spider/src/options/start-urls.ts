@@ -1,4 +1,5 @@
 import type { Target } from "@crawl/core";
+import { optionError } from "./option-error.ts";
 
 type Targets = Iterable<Target> | AsyncIterable<Target>;
 
@@ -8,12 +9,14 @@ export type StartUrlSource = Targets | (() => Targets | Promise<Targets>);
 export const isIterable = (value: unknown): value is Targets =>
   typeof value === "object" && value !== null && (Symbol.iterator in value || Symbol.asyncIterator in value);
 
-/** An array, if they are all there; otherwise what the engine is to read them from. */
+/**
+ * Returns the start URLs as an array if they were given as an array or a set, and otherwise as an iterable to read
+ * from.
+ */
 export async function openStartUrls(source: StartUrlSource = []): Promise<Targets> {
   const targets = typeof source === "function" ? await source() : source;
   if (!isIterable(targets)) {
-    const message = "A spider's startUrls function must give an array, or another iterable or async iterable.";
-    throw Object.assign(new Error(message), { code: "CRAWL_BAD_OPTION" });
+    throw optionError("A spider's startUrls function must give an array, or another iterable or async iterable.");
   }
   return targets instanceof Set ? [...targets] : targets;
 }

@@ -17,7 +17,7 @@ declare module "@crawl/core" {
   }
 }
 
-/** One letter is a Windows drive. */
+/** A URL's scheme, with its colon. It needs two letters, since `C:` is a Windows drive. */
 const schemeOf = (target: string): string | undefined => /^[a-z][a-z\d+.-]+:/i.exec(target)?.[0].toLowerCase();
 
 export const isUrl = (target: string): boolean => target.startsWith("//", schemeOf(target)?.length ?? Infinity);
@@ -47,7 +47,8 @@ export function outputPlugin(
   fill: (name: string) => string,
 ): Plugin {
   const format = formatOf(target, formats);
-  // The built-in exporters settle the time, check their options at once, and announce their files by themselves.
+  // The built-in exporters need no wrapper: they fill in `{time}`, check their options and send `output` events by
+  // themselves.
   if (format === exportTo) return exportTo(target, options);
   return providedOutput(target, (filled) => format(filled, options) as Plugin | Promise<Plugin>, fill);
 }

@@ -39,8 +39,8 @@ function checkDistinct(paths: readonly string[]): void {
 }
 
 /**
- * The plugins for a spider's `output`, and for the tables that `plugins` provide. Those in `first` settle the run's time,
- * and go before any plugin that writes a file.
+ * The plugins for a spider's `output`, and for the tables that `plugins` provide. Those in `first` fix the value of
+ * `{time}`, and must come before any other plugin that writes a file.
  */
 export function outputPlugins(
   { output = [], outputOptions = {} }: OutputOptions,

@@ -23,8 +23,8 @@ async function setUp(plugin: Plugin, context: Context): Promise<Hooks> {
 }
 
 /**
- * Wraps the plugin of a format that another plugin provides. It is made once the run's time is known, is announced as
- * the built-in outputs are, and has its URL's password taken out of its name, its messages and its errors.
+ * Wraps the exporter of a format that a plugin provides. The wrapper creates it once `{time}` is known, sends `output`
+ * events for it, and hides its URL's password in its name, its messages and its errors.
  */
 export function providedOutput(
   target: string,

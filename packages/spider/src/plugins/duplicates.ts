@@ -5,7 +5,7 @@ import { type SitemapWriterOptions, sitemapWriter } from "@crawl/sitemap/plugin"
 
 /** A spider's options for getting each real page once. */
 export interface DuplicateOptions {
-  /** Keeps the links that rules find from repeating pages, running on for ever or signing out. Default: only with a `login`. */
+  /** Skips links that would repeat a page, lead into an endless trap or sign out. Default: only with a `login`. */
   guards?: boolean | GuardOptions;
   /** A page that names another as canonical gives no items, and that other is fetched. Default: false. */
   canonicalOnly?: boolean;

@@ -10,7 +10,7 @@ const settingsOf = <Item>({ files: given }: AnyOptions<Item>): Exclude<AnyOption
 
 export const filesFolderOf = <Item>(options: AnyOptions<Item>): string | undefined => settingsOf(options)?.dir;
 
-/** Comes after the plugins that read a page's items. */
+/** The plugin that downloads files. It must come after the plugins that read a page's items. */
 export function filesPlugin<Item>(options: AnyOptions<Item>): Plugin<Item> {
   const settings = settingsOf(options);
   if (!settings) return NO_FOLDER;
@@ -23,6 +23,7 @@ export function filesPlugin<Item>(options: AnyOptions<Item>): Plugin<Item> {
   return files({ incremental, resumable: stateDir !== undefined && !incremental, ...rest });
 }
 
+/** Stands in for that plugin when there is no `files` folder, to explain why a download cannot work. */
 const NO_FOLDER: Extension = {
   name: "files",
   newLinksOnly: true,
@@ -34,7 +35,7 @@ const NO_FOLDER: Extension = {
 
 const AS_FILE = { download: true, resource: true, handler: null };
 
-/** Comes before the link rules, and takes from them the links that are to be downloaded. */
+/** The plugin for `--download`. It comes before the link rules, and takes the matching links away from them. */
 export function fileLinks<Item>(options: AnyOptions<Item>): Extension[] {
   const match: Match | undefined = settingsOf(options)?.match;
   if (match === undefined) return [];
@@ -50,7 +51,8 @@ export function fileLinks<Item>(options: AnyOptions<Item>): Extension[] {
             : undefined,
         extract(page) {
           if (!isHtml(page)) {
-            // Only its answer shows that a start URL is a file, since a wide pattern matches the home page too.
+            // A start URL is downloaded only once its response proves not to be HTML, since a wide pattern matches the
+            // home page too.
             const url = page.request.redirects?.[0]?.url ?? page.url;
             if (page.request.seed && matches(url)) page.follow({ url, ...AS_FILE });
             return;

@@ -12,7 +12,10 @@ export interface Lifecycle<Item> {
   onClose?: (result: Result) => unknown;
 }
 
-/** If the run `withholds` its items until it is judged, so does `onItem` wait for them. */
+/**
+ * The plugin that calls a spider's callbacks. If the run `withholds` its items, `onItem` gets them only after it is
+ * judged.
+ */
 export function lifecycle<Item>(
   { onStart, onItem, onError, onClose }: Lifecycle<Item>,
   withholds: boolean,
@@ -36,7 +39,7 @@ export function lifecycle<Item>(
         );
       const afterVerdict = { write: (items: Item[]) => Promise.all(items.map(tell)) };
       return {
-        // As an exporter, a slow callback slows the crawl instead of filling memory.
+        // The calls are awaited in an exporter, so that a slow callback slows the crawl instead of filling memory.
         exporter: onItem && (withholds ? afterVerdict : { write: settle, publish: settle }),
         afterCrawl: settle,
         on: {

@@ -9,7 +9,7 @@ export interface ReadingOptions {
   charset?: string;
 }
 
-/** Puts the choices on each response, where every reader of the page finds them. */
+/** Sets `parser` and `charset` on each response, where everything that reads the page finds them. */
 export function reading({ parser, charset }: ReadingOptions): Extension[] {
   if (parser === undefined && charset === undefined) return [];
   // An unknown name throws here, before any request.
@@ -30,9 +30,11 @@ export function reading({ parser, charset }: ReadingOptions): Extension[] {
     },
   });
   return [
-    // The charset is that of what the server sends. A browser decodes by it, and gives the page back as UTF-8.
+    // `charset` describes the server's bytes. A rendered page comes back from the browser as UTF-8, so it gets only
+    // `parser`.
     marking("reading", "guard", ({ render }) => (render ? { parser } : { parser, charset })),
-    // Automatic rendering takes a document from here, where it may have come out of the cache.
+    // Automatic rendering reuses the plain response at this stage, which may have come from the cache, so it needs the
+    // charset too.
     marking("cached-charset", "prepare", ({ render }) => (render ? {} : { charset })),
     marking("charset", "transport", () => ({ charset })),
   ];

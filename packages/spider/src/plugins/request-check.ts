@@ -7,7 +7,7 @@ declare module "@crawl/core" {
   }
 }
 
-const REQUEST = [
+const REQUEST_KEYS = [
   ..."url method headers body json form handler errorHandler priority key dedupe session handleStatuses".split(" "),
   ..."bodyBase64 retries maxBytes truncate stream markupOnly meta follow depth from auxiliary resource sameAs".split(
     " ",
@@ -15,10 +15,10 @@ const REQUEST = [
   ..."precedes after task seed widensScope id fragment retried redirects".split(" "),
 ];
 /** An extracted link may be followed as it is. */
-const LINK = ["text", "nofollow"];
-const RULE = ["match", "processRequest", "processLinks"];
-/** What Scrapy and Crawlee call them. */
-const ELSEWHERE: Record<string, string> = {
+const LINK_KEYS = ["text", "nofollow"];
+const RULE_KEYS = ["match", "processRequest", "processLinks"];
+/** Scrapy's and Crawlee's option names, each with its name here. */
+const FOREIGN_NAMES: Record<string, string> = {
   callback: "handler",
   label: "handler",
   errback: "errorHandler",
@@ -55,7 +55,9 @@ function checker(known: ReadonlySet<string>, logger: Logger): (options: Partial<
   return (options, where) => {
     for (const name in options) {
       if (known.has(name)) continue;
-      const meant = Object.hasOwn(ELSEWHERE, name) ? ELSEWHERE[name] : [...known].find((each) => isLike(name, each));
+      const meant = Object.hasOwn(FOREIGN_NAMES, name)
+        ? FOREIGN_NAMES[name]
+        : [...known].find((each) => isLike(name, each));
       const advice = meant ? `Did you mean "${meant}"?` : "Put values of your own in meta.";
       once(name, `${where} has the unknown option "${name}". ${advice}`, options.url);
     }
@@ -73,7 +75,7 @@ export function requestCheck(rules: readonly Rule[], added: () => readonly strin
     name: "request-check",
     newLinksOnly: true,
     setup({ logger }) {
-      const check = checker(new Set([...REQUEST, ...LINK, ...RULE, ...added()]), logger);
+      const check = checker(new Set([...REQUEST_KEYS, ...LINK_KEYS, ...RULE_KEYS, ...added()]), logger);
       for (const [index, rule] of rules.entries()) check(rule, `Rule ${index + 1}`);
       return {
         admit(request: Request) {

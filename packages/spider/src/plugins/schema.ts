@@ -4,11 +4,11 @@ interface Issue {
   readonly message: string;
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
 }
-type Verdict<Item> = { readonly value: Item; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+type Validation<Item> = { readonly value: Item; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
 /** The part of the Standard Schema interface that is used. zod, valibot and arktype all have it. */
 export interface Schema<Item> {
-  readonly "~standard": { readonly validate: (value: unknown) => Verdict<Item> | Promise<Verdict<Item>> };
+  readonly "~standard": { readonly validate: (value: unknown) => Validation<Item> | Promise<Validation<Item>> };
 }
 
 const ISSUES_SHOWN = 3;
@@ -21,11 +21,11 @@ function describe({ message, path = [] }: Issue): string {
 /** Converts the handlers' items before any other plugin sees them, and drops those that do not fit. */
 export function schemaCheck<Item>(schema: Schema<Item>): Plugin<Item> {
   async function convert(item: unknown, url: string, { logger }: Context): Promise<Item | null> {
-    const validate = async (): Promise<Verdict<Item>> => schema["~standard"].validate(item);
-    const verdict = await validate().catch((error: unknown) => ({ issues: [{ message: String(error) }] }));
-    if (!verdict.issues) return verdict.value;
-    const more = verdict.issues.length > ISSUES_SHOWN ? `; and ${verdict.issues.length - ISSUES_SHOWN} more` : "";
-    const issues = verdict.issues.slice(0, ISSUES_SHOWN).map(describe).join("; ");
+    const validate = async (): Promise<Validation<Item>> => schema["~standard"].validate(item);
+    const validation = await validate().catch((error: unknown) => ({ issues: [{ message: String(error) }] }));
+    if (!validation.issues) return validation.value;
+    const more = validation.issues.length > ISSUES_SHOWN ? `; and ${validation.issues.length - ISSUES_SHOWN} more` : "";
+    const issues = validation.issues.slice(0, ISSUES_SHOWN).map(describe).join("; ");
     logger.warn(`${url} gave an item that does not fit the schema, and is dropped: ${issues}${more}`, { url });
     return null;
   }

@@ -2,7 +2,7 @@ import type { Extension } from "@crawl/core";
 import { NOTHING_TO_START_FROM } from "../options/check-options.ts";
 import { optionError } from "../options/option-error.ts";
 
-/** For a spider with no start URLs of its own: tells of a run to which no plugin added any. */
+/** For a spider with no start URLs of its own: fails the run if no plugin added any either. */
 export const seedCheck: Extension = {
   name: "seed-check",
   afterCrawl({ reason, stats: { failed, skipped, requests } }) {

@@ -30,7 +30,8 @@ export const storedPages = (rules: readonly Rule[]): Extension => ({
     const urls = listed(context);
     return {
       async idle() {
-        // A resumed crawl has met the first batches already, and they add nothing to its queue.
+        // A resumed crawl has seen the first batches already. They add nothing to its queue, so the loop goes on until
+        // one does.
         for (let isOver = false; !isOver && context.stats.queued === 0 && !context.signal.aborted; ) {
           const batch: RequestInit[] = [];
           while (batch.length < BATCH && !isOver) {

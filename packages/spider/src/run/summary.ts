@@ -32,7 +32,7 @@ function howToGoOn({ paused, completed, reason }: Result, resumable: boolean): s
   ];
 }
 
-/** The closing lines of a run. There are none if its reader left. */
+/** The closing lines of a run. There are none if the reader of its output stopped early, as `head` does. */
 export function summaryOf(
   result: Result,
   { name, stateDir, incremental, redis }: Pick<SpiderOptions<unknown>, "name" | "stateDir" | "incremental" | "redis">,

@@ -6,7 +6,7 @@ import type { Spider } from "../spider.ts";
 import type { Done, Job } from "./messages.ts";
 import { WorkerPool } from "./worker-pool.ts";
 
-/** Does to the real page what a handler did to its copy in a thread. */
+/** Repeats on the real page the calls that a handler made on its copy in a thread, and returns the handler's items. */
 function replay(page: SpiderPage, { items, followed, skipped, counted, foundLinks, thrown }: Done): unknown[] {
   for (const init of followed)
     init.download && init.meta && "file" in init.meta ? download(page, init) : page.follow(init);

@@ -1,6 +1,6 @@
 import type { Worker } from "node:worker_threads";
 
-/** A thread with this many jobs waiting has enough, and the main thread takes the next. */
+/** The most jobs that may wait for one thread. When all threads have this many, the main thread takes the next. */
 const BACKLOG = 24;
 
 interface Thread<Answer> {

@@ -7,14 +7,14 @@ const GUTTER =
   /(?<![a-z])line[-_]?n(?:os?(?![a-z])|odiv|um)|(?<!no-?)gutter(?![s-])|blob-num|ln-numbers|(?:^|\s)lnt?(?:\s|$)/i;
 const UNSELECTABLE = /user-select\s*:\s*none/;
 const CODE_CELL = /(?:^|[\s-])code(?:$|[\s-])/;
-const namesTool = classTest(
+const namesCodeControl = classTest(
   /copy|clipboard|toolbar/i,
   "copy-?(?:btn|button|code|icon) (?:btn|button|code)-?copy",
   "clipboard toolbar",
 );
-/** By itself the word may mean a page's text, as in `body-copy`. */
+/** `copy` alone is not enough to mark a copy button: it also means text, as in `body-copy`. */
 const namesCopy = classTest(/copy/i, "copy");
-const LONGEST_TOOL = 40;
+const LONGEST_CONTROL = 40;
 /** Text with a longer line than this is meant to wrap. */
 const LONGEST_LINE = 120;
 
@@ -29,20 +29,23 @@ function isBeside(node: Node, test: (sibling: Node) => boolean): boolean {
 }
 
 /** Whether it is a copy button or the like. In code, a `<span class="copy">` is a highlighted word. */
-function isTool(node: Node, inCode: boolean): boolean {
-  if (node.length > LONGEST_TOOL || (inCode && node.name === "span")) return false;
+function isCodeControl(node: Node, inCode: boolean): boolean {
+  if (node.length > LONGEST_CONTROL || (inCode && node.name === "span")) return false;
   if (inCode && node.name === "button") return true;
   const { classes } = node;
   const mayCopy = node.isShallow && (node.attributes.role === "button" || namesCopy(classes));
   const isNamed =
     classes === "lang" ||
-    namesTool(classes) ||
+    namesCodeControl(classes) ||
     (mayCopy &&
       ((inCode && namesCopy(classes)) || /^\s*(?:[ck]op[iy]|复制|コピー)\S*(?: \S+){0,2}\s*$/i.test(textIn(node))));
   return isNamed && !hasCode(node) && (inCode || isBeside(node, hasCode));
 }
 
-/** Whether it is where line numbers would be. The code itself may have a class such as `line-numbers`. */
+/**
+ * Whether an element may be a gutter, the column of line numbers. The code itself may also have a class such as
+ * `line-numbers`.
+ */
 function mayBeGutter(node: Node, inCode: boolean): boolean {
   const isNamed = GUTTER.test(node.classes) || (inCode && UNSELECTABLE.test(node.attributes.style ?? ""));
   if (isNamed && inCode && node.name !== "code") return true;
@@ -96,7 +99,7 @@ export function cleanCode(root: Node): void {
         node.name = "pre";
         block = node;
       } else if (node === root) return true;
-      else if (isTool(node, inCode)) node.dropped = true;
+      else if (isCodeControl(node, inCode)) node.dropped = true;
       else if (mayBeGutter(node, inCode)) suspects.push(node);
       return !node.dropped;
     },

@@ -10,9 +10,9 @@ const namesControl = classTest(
 );
 const namesPermalink = classTest(/anchor|link/i, "anchors? anchor(?:link|js) hash-link", "permalink headerlink");
 const EDIT_ADDRESS = /[?&](?:ve)?action=edit|\/edit(?:[/?]|$)/;
-/** Where a code host edits a manual's page. */
+/** The address of an "Edit this page" link to a site such as GitHub. */
 const EDIT_SOURCE = /\/edit\/.{1,300}\.(?:mdx?|rst|adoc)$/;
-/** U+F0C1 is the chain in an icon font. An arrow leads back from a footnote. */
+/** Text made only of permalink signs. U+F0C1 is Font Awesome's link icon, and the arrow leads back from a footnote. */
 const SIGN = /^(?:[\s¶#§🔗⚓↩\u200B\uF0C1]|\uFE0E|\uFE0F)+$/u;
 const LONGEST_CONTROL = 40;
 
@@ -50,7 +50,7 @@ function dropBrackets({ children }: Node): void {
   }
 }
 
-/** Drops what serves a mouse rather than a reader: permalinks and edit links. It tells whether headings had any. */
+/** Drops permalinks and edit links. Returns whether any heading had one, which is a sign of a manual. */
 export function dropControls(root: Node): boolean {
   let inHeadings = false;
   let heading: Node | undefined;

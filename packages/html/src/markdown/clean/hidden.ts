@@ -28,7 +28,7 @@ function isHidden(node: Node): boolean {
   return false;
 }
 
-/** Whether it is a button, or a heading or a box with nothing but one, which may open what follows it. */
+/** Returns the button that an element is or wholly consists of. Such a button may open the element after it. */
 function togglerIn(node: Node): Node | undefined {
   const isToggler = ({ name, attributes, length }: Node) =>
     length === node.length && (name === "button" || (attributes["aria-expanded"] ?? attributes.onclick) !== undefined);
@@ -53,7 +53,9 @@ function isPanel(node: Node, opened: () => ReadonlySet<string>): boolean {
   return PANEL.test(`${node.classes} ${id} ${node.parent ? node.parent.classes : ""}`);
 }
 
-/** A button's words are an order, such as "Copy", unless it is the title of something that it opens. */
+/**
+ * Whether a button is the title of a panel that it opens, and so is content. Other buttons, such as "Copy", are not.
+ */
 function isTitle(button: Node): boolean {
   const { parent, attributes } = button;
   if (attributes["aria-haspopup"] !== undefined || namesMenuButton(button.classes)) return false;
@@ -63,8 +65,11 @@ function isTitle(button: Node): boolean {
   return PANEL.test(`${button.classes} ${parent ? parent.classes : ""}`) || attributes["data-toggle"] === "collapse";
 }
 
-/** Whether it is markup for scripts or for the eye alone, such as an icon font's ligature. */
-function isApparatus(node: Node): boolean {
+/**
+ * Whether an element has no text for a reader: a template, a plain button, KaTeX's visual copy, or an icon font's
+ * ligature.
+ */
+function isNonContent(node: Node): boolean {
   const { name, attributes } = node;
   if (name === "template") return attributes.shadowrootmode === undefined;
   if (name === "button") return !isTitle(node) && !findNear(node, (inner) => inner.name === "img");
@@ -91,7 +96,7 @@ export function dropHidden(root: Node): Set<Node> {
     enter(node) {
       if (node.name === "pre") splitSamples(node, isHidden);
       if (node === root) return true;
-      if (isApparatus(node)) node.dropped = true;
+      if (isNonContent(node)) node.dropped = true;
       else if (isHidden(node) && !isPanel(node, () => (opened ??= openedIds(root)))) hidden.push(node);
       return !node.dropped;
     },

@@ -6,7 +6,10 @@ const STREAMED_ID = /^(.*)([SBP]):([\da-f]+)$/;
 
 export const isStreamed = ({ attributes }: Node): boolean => STREAMED_ID.test(attributes.id ?? "");
 
-/** Takes out what stands in for late content, such as "Loading…". It lasts from the place to its `<!--/$-->`. */
+/**
+ * Removes the placeholders of late content, such as "Loading…". Each runs from its `<template>` to the matching
+ * `<!--/$-->`.
+ */
 function dropStandIns(parent: Node, filled: ReadonlySet<Node>): void {
   const kept: Node["children"] = [];
   let standIn: Node["children"] = [];
@@ -21,7 +24,7 @@ function dropStandIns(parent: Node, filled: ReadonlySet<Node>): void {
   parent.children = kept.concat(standIn);
 }
 
-/** Moves content that was streamed after the page's frame to the place that the frame keeps for it. */
+/** Moves content that React streamed after the rest of the page into the `<template>` that marks its place. */
 export function placeStreamed(root: Node): void {
   const places = new Map<string, Node>();
   const moves: [segment: Node, place: Node][] = [];

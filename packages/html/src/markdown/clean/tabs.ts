@@ -29,7 +29,7 @@ function panelsAmong(following: Node[], count: number): Node[] | undefined {
   return fit(following) && following.every(isPanel) ? following : undefined;
 }
 
-/** Gives each tab's label to its own panel or, if the panels cannot be told, a line of its own. */
+/** Puts each tab's label above its own panel. If the panels cannot be found, each label gets a line of its own. */
 export function labelTabs(root: Node): void {
   const strips = new Map<Node, Node[]>();
   walk(root, {

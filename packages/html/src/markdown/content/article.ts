@@ -4,13 +4,13 @@ import { FLOW, HEADINGS } from "../tags.ts";
 import { findNear, lineageOf, outermost, walk } from "../walk.ts";
 import { isLinkedHeading } from "./kind.ts";
 
-/** A box beside the body with this share of the prose, and few links, is more of the text. */
-const SEQUEL_SHARE = 0.15;
-const MOST_LINKED_IN_SEQUEL = 0.2;
+/** A box beside the body continues the article if it has over this share of the prose, and few links. */
+const CONTINUATION_SHARE = 0.15;
+const MOST_LINKED_IN_CONTINUATION = 0.2;
 /** A box with no more text than this, once its links are gone, is their title. */
 const LONGEST_TITLE = 60;
 const LONGEST_TEASER = 400;
-/** With more of the prose than this, a part is the text itself, whatever it is called: `paywall`, say. */
+/** A trimming with over this share of the prose is the article's own text, even if its class says `paywall`. */
 const MOST_IN_TRIMMING = 0.3;
 const BOXES = /^(?:div|ul|section|article|header|dl|form)$/;
 
@@ -22,8 +22,8 @@ interface Article {
   prose: number;
 }
 
-function isSequel(node: Node, { prose }: Article): boolean {
-  return node.prose > prose * SEQUEL_SHARE && node.linked < node.length * MOST_LINKED_IN_SEQUEL;
+function continuesArticle(node: Node, { prose }: Article): boolean {
+  return node.prose > prose * CONTINUATION_SHARE && node.linked < node.length * MOST_LINKED_IN_CONTINUATION;
 }
 
 function dropTrimmings(trimmings: readonly Node[], { body, prose }: Article): void {
@@ -37,13 +37,13 @@ function dropTrimmings(trimmings: readonly Node[], { body, prose }: Article): vo
   }
 }
 
-/** An article starts at its headline, though a picture or a kicker may come first. */
+/** Drops what comes before the headline, except headings, figures, code and long text. */
 function dropAbove(headline: Node, article: Article): void {
   for (const inner of lineageOf(headline)) {
     for (const sibling of inner.parent?.elements ?? []) {
       if (sibling === inner) break;
       const leadsIn = HEADINGS.has(sibling.name) || sibling.name === "figure";
-      sibling.dropped = !leadsIn && sibling.code === 0 && sibling.prose <= article.prose * SEQUEL_SHARE;
+      sibling.dropped = !leadsIn && sibling.code === 0 && sibling.prose <= article.prose * CONTINUATION_SHARE;
     }
   }
 }
@@ -59,7 +59,7 @@ function belongsWith(inner: Node, sibling: Node, article: Article): boolean {
   if (inner.name === "article") return false;
   const isAlike = sibling.name === inner.name && sibling.classes === inner.classes;
   if (isAlike || FLOW.has(sibling.name) || (!sibling.isBlock && sibling.prose === 0)) return !sibling.isMostlyLinks;
-  return (!isBefore || !headline) && isSequel(sibling, article);
+  return (!isBefore || !headline) && continuesArticle(sibling, article);
 }
 
 function dropAround(article: Article): void {
@@ -71,12 +71,12 @@ function dropAround(article: Article): void {
 }
 
 /** Whether it is a list that the author wrote between two paragraphs. */
-const isAuthors = (node: Node, lastSentence: number): boolean =>
+const isAuthorsList = (node: Node, lastSentence: number): boolean =>
   node.name === "ul" && !node.classes && node.previous?.name === "p" && node.first < lastSentence;
 
 /** Whether it advertises another page: a short box under a heading that leads there. */
 function isTeaser(node: Node, { prose }: Article): boolean {
-  if (node.length > LONGEST_TEASER || node.prose > prose * SEQUEL_SHARE) return false;
+  if (node.length > LONGEST_TEASER || node.prose > prose * CONTINUATION_SHARE) return false;
   return (node.linked > 0 && /teaser/i.test(node.classes)) || findNear(node, isLinkedHeading) !== undefined;
 }
 
@@ -91,7 +91,7 @@ function dropLinkBoxes(root: Node, article: Article): void {
       const isBox = BOXES.test(node.name) && node.code === 0 && node.length < body.prose;
       node.dropped =
         isBox &&
-        ((node.isMostlyLinks && !isAuthors(node, lastSentence)) || node.name === "form" || isTeaser(node, article));
+        ((node.isMostlyLinks && !isAuthorsList(node, lastSentence)) || node.name === "form" || isTeaser(node, article));
       return !node.dropped;
     },
   });

@@ -3,7 +3,9 @@ import { FLOW } from "../tags.ts";
 import { walk } from "../walk.ts";
 import type { Part } from "./names.ts";
 
-/** How much prose counts inside a part. A long comment or a privacy notice must not outweigh a short article. */
+/**
+ * The weight of prose inside each kind of part. A long comment or a privacy notice must not outweigh a short article.
+ */
 const WEIGHTS: Readonly<Record<Part, number>> = {
   chrome: 0.1,
   comments: 0.1,

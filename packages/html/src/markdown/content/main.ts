@@ -10,7 +10,7 @@ import { headlineOf } from "./headline.ts";
 import { isArticle } from "./kind.ts";
 import { dropParts, findParts, restoreComments } from "./parts.ts";
 
-/** A `<main>` with less of the page's prose than this is put around the wrong thing. */
+/** A `<main>` with less than this share of the page's prose is misplaced, and is ignored. */
 const LEAST_MAIN_SHARE = 0.3;
 
 /** Keeps the page's `<main>` and, if the headline is above it, what lies from there to it. */

@@ -16,7 +16,7 @@ import { findNear, textIn } from "../walk.ts";
  */
 export type Part = "chrome" | "comments" | "menu" | "contents" | "aside" | "header" | "trimming";
 
-/** What runs into `share` and `social` in a class with no hyphens, as in `fbshare` and `socialicons`. */
+/** Words that follow `share` or `social` in a class with no hyphens, as in `sharebar` and `socialicons`. */
 const WIDGET = "(?:bar|box|block|b(?:utto|t)ns?|icons?|links?|list|menu|count|this|tools?|kit|media[a-z]*|networks?)";
 
 const PARTS: readonly (readonly [Part, RegExp])[] = [
@@ -74,7 +74,7 @@ function partNamed(names: string): Part | undefined {
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");
 
-/** In a manual, the id of a section or a term comes from its subject, which may be comments or cookies. */
+/** Whether an id names the element's subject, not its role. A manual's section on cookies may have the id `cookies`. */
 function hasSubjectForId(node: Node, id: string): boolean {
   const { name, attributes } = node;
   if (!/^(?:div|section|ul|ol|form|table|td|header)$/.test(name)) return true;
@@ -85,7 +85,7 @@ function hasSubjectForId(node: Node, id: string): boolean {
   return heading !== undefined && heading.length < 200 && lettersOf(textIn(heading)) === lettersOf(id);
 }
 
-/** Makes a function that tells elements' parts. It remembers its answers, since a page repeats its classes. */
+/** Makes a function that returns an element's `Part`. It caches its answers, since a page repeats its classes. */
 export function partFinder(): (node: Node, inSection: boolean) => Part | undefined {
   const known = new Map<string, Part | undefined>();
   const named = (names: string | undefined) => {

@@ -4,7 +4,10 @@ import { HEADINGS } from "../tags.ts";
 import { findNear, walk } from "../walk.ts";
 import { type Part, partFinder } from "./names.ts";
 
-/** With less text than this, a menu is its own title or button. */
+/**
+ * An element named as a menu, with less text than this, is only the menu's title or button. It is dropped even with no
+ * links.
+ */
 const SHORTEST_MENU = 30;
 const LEAST_LINKED_IN_MENU = 0.4;
 /** How many of an element's siblings are searched for a paragraph. */
@@ -19,8 +22,8 @@ const SHORTEST_SENTENCE = 50;
 const isMenu = (node: Node): boolean =>
   node.linked >= node.length * LEAST_LINKED_IN_MENU || (node.length < SHORTEST_MENU && node.name !== "details");
 
-/** Whether it is a `menu` of dishes, or a piece of one: text with no links at all. */
-const isBillOfFare = (node: Node): boolean =>
+/** Whether a `menu` class marks a restaurant's menu: it, or a box around it, has text and no links at all. */
+const isRestaurantMenu = (node: Node): boolean =>
   /menu/i.test(node.classes) &&
   [node, node.parent, node.parent?.parent].some((box) => box?.linked === 0 && box.length >= SHORTEST_MENU);
 
@@ -31,8 +34,11 @@ function isInSentence(node: Node): boolean {
   return /^(?:p|li|dd)$/.test(name) && ownLength >= Math.max(SHORTEST_SENTENCE, node.length) && !isFirst;
 }
 
-/** Whether it is a heading's own words, or a few words of a sentence, as the name of a program's menu is. */
-function isWording(node: Node, part: Part): boolean {
+/**
+ * Whether an element is part of a heading or a sentence, whatever its class says, as in `<span
+ * class="menu">File</span>`.
+ */
+function isPartOfText(node: Node, part: Part): boolean {
   if (node.isBlock) return node.name === "td" && part === "trimming";
   const { name, length, ownLength, classes } = node.parent as Node;
   // Some highlighters write code with no <pre>, as a box for each line.
@@ -85,7 +91,7 @@ export function findParts(root: Node): Map<Node, Part> {
       const inSection = section?.holds(node) ?? false;
       if (!inSection && (node.isMain || name === "article" || name === "section")) section = node;
       const part = name === "html" || name === "body" || node.isMain ? undefined : partOf(node, inSection);
-      if (!part || isWording(node, part) || (part === "menu" && isBillOfFare(node))) return !isDataTable(node);
+      if (!part || isPartOfText(node, part) || (part === "menu" && isRestaurantMenu(node))) return !isDataTable(node);
       if (isTabs(node)) return false;
       // A wrapper of the whole page may be called `nav-closed` or `cookies-accepted`.
       const leastProse = part === "chrome" && root.hasTopHeading ? LONGEST_NOTICE : 0;

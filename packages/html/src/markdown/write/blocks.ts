@@ -17,17 +17,20 @@ interface Container extends Opening {
   indent: string;
 }
 
-/** Sets blocks of Markdown apart, inside the list items and quotes that are open. */
+/** Joins blocks of Markdown, with the blank lines, markers and indents of the list items and quotes that are open. */
 export class Blocks {
   readonly #written: string[] = [];
   readonly #open: Container[] = [];
   readonly #spend: (length: number) => void;
-  /** For each container of the last block that is a numbered item, the marker that would go on with its list. */
-  #sequels: (string | undefined)[] = [];
+  /** For each depth, the marker that would continue the last block's numbered list there, such as `3. `. */
+  #nextMarkers: (string | undefined)[] = [];
   #tooDeep = 0;
-  /** How deep the last block was if it was a list item's text, which the next item may follow without a blank line. */
+  /**
+   * The depth of the last block if it was in a list item, or else 0. The next item may then follow it without a blank
+   * line.
+   */
   #lastItemDepth = 0;
-  #ruleOwed = false;
+  #rulePending = false;
 
   constructor(spend: (length: number) => void) {
     this.#spend = spend;
@@ -58,7 +61,7 @@ export class Blocks {
 
   /** Writes a rule, unless it would be the first or the last block, or in a list or a quote. */
   rule(): void {
-    this.#ruleOwed = this.#written.length > 0 && this.#open.length === 0;
+    this.#rulePending = this.#written.length > 0 && this.#open.length === 0;
   }
 
   /** Writes a block. An item's label shares a line only with a paragraph. */
@@ -87,11 +90,11 @@ export class Blocks {
 
   /** CommonMark 5.3: only a list's first number counts, and a change between `.` and `)` starts a new list. */
   #keepNumber(item: Container, level: number): void {
-    const sequel = this.#ruleOwed ? undefined : this.#sequels[level];
-    if (item.number === undefined || sequel === undefined) return;
-    if (Number.parseInt(sequel, 10) === item.number) item.marker = sequel;
+    const nextMarker = this.#rulePending ? undefined : this.#nextMarkers[level];
+    if (item.number === undefined || nextMarker === undefined) return;
+    if (Number.parseInt(nextMarker, 10) === item.number) item.marker = nextMarker;
     else {
-      item.marker = `${item.number}${sequel.includes(".") ? ")" : "."} `;
+      item.marker = `${item.number}${nextMarker.includes(".") ? ")" : "."} `;
       this.setApart();
     }
   }
@@ -103,16 +106,16 @@ export class Blocks {
     let kept = "";
     let first = "";
     let indent = "";
-    this.#sequels.length = containers.length;
+    this.#nextMarkers.length = containers.length;
     for (const [depth, container] of containers.entries()) {
       const { marker, number } = container;
       if (marker === undefined) kept += container.indent;
-      else this.#sequels[depth] = number === undefined ? undefined : `${number + 1}${marker.slice(-2)}`;
+      else this.#nextMarkers[depth] = number === undefined ? undefined : `${number + 1}${marker.slice(-2)}`;
       first += marker ?? container.indent;
       indent += container.indent;
       container.marker = undefined;
     }
-    if (this.#ruleOwed) this.#written.push("\n\n---");
+    if (this.#rulePending) this.#written.push("\n\n---");
     if (this.#written.length > 0) this.#written.push(tight ? "\n" : `\n${kept.trimEnd()}\n`);
     let lines = 1;
     if (indent) for (let at = block.indexOf("\n"); at >= 0; at = block.indexOf("\n", at + 1)) lines++;
@@ -121,6 +124,6 @@ export class Blocks {
     const lineStart = indent.includes(">") ? /\n/g : /\n(?!\n)/g;
     this.#written.push(first, lines > 1 ? replaceInPieces(block, lineStart, `\n${indent}`) : block);
     this.#lastItemDepth = containers.at(-1)?.isQuote ? 0 : containers.length;
-    this.#ruleOwed = false;
+    this.#rulePending = false;
   }
 }

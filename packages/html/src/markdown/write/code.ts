@@ -43,13 +43,13 @@ function linesOf(block: Node): string {
   const pieces: string[] = [];
   const closings = new Map<Node, string>();
   // A line's element has ended, but no newline has come yet.
-  let breakOwed = false;
+  let breakPending = false;
   let atLineStart = true;
   let lineStartedAt = -1;
   const add = (text: string) => {
-    if (breakOwed && !text.startsWith("\n")) pieces.push("\n");
+    if (breakPending && !text.startsWith("\n")) pieces.push("\n");
     pieces.push(text);
-    breakOwed = false;
+    breakPending = false;
     atLineStart = text.endsWith("\n");
   };
   walk(block, {
@@ -60,7 +60,7 @@ function linesOf(block: Node): string {
         if (opening) add(opening);
         if (closing) closings.set(node, closing);
       } else if (node !== block && isLine(node)) {
-        if (breakOwed || (!atLineStart && BLOCKS.has(node.name))) add("\n");
+        if (breakPending || (!atLineStart && BLOCKS.has(node.name))) add("\n");
         lineStartedAt = pieces.length;
       }
       return true;
@@ -71,7 +71,7 @@ function linesOf(block: Node): string {
     },
     leave(node) {
       if (closings.has(node)) add(closings.get(node) as string);
-      if (node !== block && isLine(node)) breakOwed = !atLineStart || lineStartedAt === pieces.length;
+      if (node !== block && isLine(node)) breakPending = !atLineStart || lineStartedAt === pieces.length;
     },
   });
   return pieces.join("");

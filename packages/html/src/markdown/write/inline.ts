@@ -17,7 +17,7 @@ export class Inline {
   /** Whether the text is in a table's cell. */
   inCell = false;
   #runs: Run[] = [];
-  /** What is owed before the next word: nothing, a space or a line break. */
+  /** What to write before the next word: nothing, a space or a line break. */
   #gap = "";
   #wordEnded = false;
   #link: { address: string; style: number; start: number | undefined } | undefined;
@@ -26,7 +26,7 @@ export class Inline {
     return this.#runs.length === 0;
   }
 
-  /** The last characters of the text so far, or nothing if a space is owed. */
+  /** The last characters of the text so far, or nothing if it ends in a space or a line break. */
   get ending(): string {
     return this.#gap
       ? ""
@@ -55,7 +55,8 @@ export class Inline {
     if (this.#wordEnded && STARTS_WORD.test(text)) this.space();
     this.#wordEnded = false;
     if (last && this.#gap) {
-      // A gap has marks only if both its neighbours have the same, so no mark ever stands beside a space.
+      // A space is emphasised only if the text on both sides has the same emphasis, since a `*` beside a space is not
+      // markup.
       const next = this.#link && this.#link.start === undefined ? this.#link.style : style;
       const shared = last.style & next & ((last.style ^ next) & MARKS ? Style.Code : ~Style.Markup);
       this.#runs.push({ text: this.#gap, style: this.#gap === " " ? shared : Style.Markup });

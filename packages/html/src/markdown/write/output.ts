@@ -6,7 +6,7 @@ import { Inline } from "./inline.ts";
 export interface Page {
   /** A link's absolute address, or `undefined` if it is not one to follow. */
   resolve(value: string): string | undefined;
-  /** Hears of Markdown that can outgrow the markup it comes from, and throws when there is too much. */
+  /** Counts the characters of addresses and indents, and throws when they pass the limit. */
   spend(length: number): void;
 }
 
@@ -39,7 +39,7 @@ export class Output {
   numbering: { next: number; step: number; type: string } | undefined = undefined;
   /** Whether a newline in the text breaks the line, as it does with `white-space: pre-wrap`. */
   keepsLines = false;
-  /** What all must be written on one line of, if anything. */
+  /** Set inside a heading or a table cell, whose content must all be on one line. */
   line: "heading" | "cell" | undefined = undefined;
   lastImage: string | undefined = undefined;
 

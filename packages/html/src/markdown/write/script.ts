@@ -1,7 +1,7 @@
 import type { Node } from "../node.ts";
 import { findNear, textIn } from "../walk.ts";
 
-/** With more text than this, it is small print rather than an exponent or an index. */
+/** A `<sup>` or `<sub>` with more text than this is small print, not an exponent or an index. */
 const LONGEST_SCRIPT = 30;
 /** How many of an element's siblings are searched for its place. */
 const NEARBY = 200;
@@ -9,7 +9,10 @@ const ONE_TERM = /^[-−+]?(?:\d+(?:[.,]\d+)?|\p{L}+)$/u;
 /** The endings of ordinals and abbreviations, trade marks, and footnotes that have brackets of their own. */
 const READS_AS_IT_IS =
   /^(?:st|nd|rd|th|[èe]?res?|ers?|[èe]mes?|mes?|lles?|nde|[ºª]|TM|SM|\(R\)|\[.*\])$|^[^\p{L}\p{N}]*$/u;
-/** Shops set a unit, such as a currency, in lowered text. No formula is written in these scripts. */
+/**
+ * Chinese, Japanese or Korean text. Shops put a unit such as a currency in `<sub>`, and no formula is written in these
+ * scripts.
+ */
 const WORD_IN_SMALL_PRINT = /[\u3040-\ud7af]/;
 const ENDS_IN_ELEMENT = /[A-Z][a-z]?$/;
 const SLASH = /[/⁄]/;

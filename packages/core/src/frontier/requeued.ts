@@ -11,10 +11,10 @@ export interface Open extends Queued {
 }
 
 /** Requests that were put back. Once due, they go before the rest of their host's queue. */
-export class Returns {
+export class Requeued {
   size = 0;
-  /** How many of the waiting requests go before all pages. */
-  foremost = 0;
+  /** How many of these requests are resources, which go before all pages. */
+  resourceCount = 0;
   readonly #due = new Map<string, Open[]>();
   readonly #waiting = new Heap<Placed & { open: Open; dueAt: number }>((a, b) => a.dueAt - b.dueAt);
   readonly #onDue: (host: string) => void;
@@ -25,10 +25,11 @@ export class Returns {
 
   add(open: Open): void {
     this.size++;
-    if (outlastsQuota(open.request)) this.foremost++;
+    if (outlastsQuota(open.request)) this.resourceCount++;
     this.#waiting.push({ at: -1, open, dueAt: performance.now() + Math.max(0, open.notBefore - Date.now()) });
   }
 
+  /** Moves the requests whose delay has passed to their hosts' lists. */
   wake(now: number): void {
     for (let next = this.#waiting.first; next && next.dueAt <= now; next = this.#waiting.first) {
       this.#waiting.remove(next);
@@ -54,7 +55,7 @@ export class Returns {
     if (due.length === 1) this.#due.delete(host);
     const open = due.shift() as Open;
     this.size--;
-    if (outlastsQuota(open.request)) this.foremost--;
+    if (outlastsQuota(open.request)) this.resourceCount--;
     return open;
   }
 }
