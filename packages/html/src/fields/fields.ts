@@ -99,5 +99,9 @@ export function compileFields(fields: Record<string, Field>, options: FieldsOpti
   const onDamage = ({ url, message }: { url: string | undefined; message: string }) =>
     warnOnce(undefined, url, message);
   const files = named.filter(({ isFile }) => isFile).map(({ name }) => name);
-  return Object.assign((source: Source) => read(new Page(source, onDamage)), { files });
+  function readSource(source: Source): unknown {
+    if (options.warnForEachPage) warned.clear();
+    return read(new Page(source, onDamage));
+  }
+  return Object.assign(readSource, { files });
 }

@@ -51,6 +51,8 @@ export interface FieldsOptions {
    * no `field`. Default: `process.emitWarning`.
    */
   onWarning?: (warning: { url: string | undefined; field: string | undefined; message: string }) => void;
+  /** Whether `onWarning` hears of each field once for every page, and not only for the first. Default: false. */
+  warnForEachPage?: boolean;
 }
 
 /** Reads a page. */

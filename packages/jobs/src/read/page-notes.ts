@@ -12,10 +12,7 @@ export interface PageNotes {
   hooks: { extract: (page: Read) => void; on: { close: () => void } };
 }
 
-/**
- * The fields that came out empty, which tell automatic rendering that a page may need the browser. The default item's
- * keys do not count, since many complete pages have no description or language.
- */
+/** What automatic rendering is to take as missing. Many a whole page has no description or language, so those are not. */
 function emptyFieldsOf({ field = [], each, extract, markdown }: ItemSpec, { rows }: Content): string[] {
   if (rows.length === 0) return ["rows"];
   const names = [
@@ -27,35 +24,22 @@ function emptyFieldsOf({ field = [], each, extract, markdown }: ItemSpec, { rows
   return names.filter((name) => rows.every((row) => isEmpty(row[name])));
 }
 
-/**
- * Collects a job's warnings about fields, as `watchFields` does. Automatic rendering may read a page twice, and only
- * the reading that is kept reaches the `extract` hook, so only that one counts.
- */
+/** Watches a job's fields as `watchFields` does, but not in readings that are discarded for that of a rendered page. */
 export function pageNotes(spec: ItemSpec, warn: (message: string) => void): PageNotes {
   const watch = watchFields(spec, warn);
   const contents = new WeakMap<Read, Content>();
-  /**
-   * Warnings from readings that were not kept, or not yet. A reader warns only once for each field, so such a warning
-   * is saved, and given when a kept reading has the same problem.
-   */
-  const unreported = new Set<Warning>();
+  /** A reader tells of a wrong charset only once, so that warning must outlast a discarded reading. */
+  let misread: Warning[] = [];
   return {
     note(page, content) {
       page.emptyFields = content ? emptyFieldsOf(spec, content) : [];
       if (content) contents.set(page, content);
-      for (const warning of content?.warnings ?? []) unreported.add(warning);
+      if (content && misread.length === 0) misread = content.warnings.filter(({ about }) => about === "--charset");
     },
     hooks: {
       extract(page) {
         const content = contents.get(page);
-        if (!content) return;
-        for (const warning of content.warnings) unreported.delete(warning);
-        const stillRelevant = [...unreported].filter(({ about }) => {
-          const name = /^--field (.*)/.exec(about)?.[1];
-          return name === undefined || content.rows.some((row) => [row[name]].flat().includes(null));
-        });
-        for (const warning of stillRelevant) unreported.delete(warning);
-        watch.note({ ...content, warnings: [...content.warnings, ...stillRelevant] });
+        if (content) watch.note({ ...content, warnings: [...content.warnings, ...misread] });
       },
       on: { close: watch.finish },
     },

@@ -123,10 +123,12 @@ export async function pageReader(spec: ItemSpec, conversions: Conversions = {}):
     const flag = field === undefined ? "" : field === "each" && each !== undefined ? "--" : "--field ";
     pending.push({ about: field === undefined ? "JSON-LD" : flag + field, message: `${flag}${message}.` });
   };
+  // Automatic rendering may discard a page's reading, and its warnings with it.
+  const options = { parser, onWarning, conversions, warnForEachPage: true };
   const read =
     each === undefined
-      ? await (spec.extract ? extractingReader : wholePageReader)(spec, { parser, onWarning, conversions })
-      : rowsReader(spec, { parser, onWarning, conversions, each });
+      ? await (spec.extract ? extractingReader : wholePageReader)(spec, options)
+      : rowsReader(spec, { ...options, each });
   let misread: Warning | undefined;
 
   function contentOf(source: Source): Content {
