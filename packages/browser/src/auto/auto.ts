@@ -61,7 +61,7 @@ export class Auto {
       this.#candidates.set(request.id, candidate);
       return document;
     }
-    this.#countNeeded(request, candidate);
+    this.#countNeeded(request, candidate, request);
     return withoutValidators(await ways.render(document));
   }
 
@@ -73,7 +73,7 @@ export class Auto {
     if (!candidate || candidate.isSettled) return false;
     const { trial, group, look, site } = candidate;
     if (trial) {
-      this.#learn(request, candidate, addsTo(trial.plain, resultOf(page, draft)));
+      this.#learn(request, candidate, addsTo(trial.plain, resultOf(page, draft)), request);
       return false;
     }
     const empty = this.#emptyFields(page, draft);
@@ -106,7 +106,7 @@ export class Auto {
     const { document, look, trial } = candidate;
     try {
       const fetched = await render(document);
-      // A script has sent the browser to another page.
+      // A script has sent the browser to another page. What is counted `during` a request that is put back would be dropped.
       if ("requeue" in fetched && fetched.requeue.redirects !== request.redirects)
         this.#learn(request, candidate, true);
       return withoutValidators(fetched);
@@ -123,14 +123,14 @@ export class Auto {
     }
   }
 
-  #learn(request: Request, candidate: Candidate, differs: boolean): void {
+  #learn(request: Request, candidate: Candidate, differs: boolean, during?: Request): void {
     const { trial, site } = candidate;
     if (!trial) return;
     const { lesson } = trial;
     if (differs) {
       Object.assign(lesson, { differed: lesson.differed + 1, same: 0 });
       site.isScripted = true;
-      this.#countNeeded(request, candidate);
+      this.#countNeeded(request, candidate, during);
       this.#warnOfEarlier(request, candidate, lesson);
     } else {
       lesson.same++;
@@ -141,10 +141,10 @@ export class Auto {
     trial.end();
   }
 
-  #countNeeded(request: Request, { pattern }: Candidate): void {
+  #countNeeded(request: Request, { pattern }: Candidate, during?: Request): void {
     const name = new URL(request.url).host + pattern;
     if (this.#named.size < MAX_PATTERNS_IN_SUMMARY) this.#named.add(name);
-    this.#context.count(`Needed the browser (${this.#named.has(name) ? name : "other patterns"})`, 1, request);
+    this.#context.count(`Needed the browser (${this.#named.has(name) ? name : "other patterns"})`, 1, during);
   }
 
   #warnOfEarlier({ url }: Request, { pattern }: Candidate, lesson: Lesson): void {

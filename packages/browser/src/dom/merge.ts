@@ -63,11 +63,14 @@ const BY_PLACE = `
 
   /** Gives all rows so far, or nothing if these are not other rows of the same virtual list. */
   function mergeByPlace(old, now, hasClicked) {
+    // A virtual list shows few rows at a time, and comparing places takes each with each.
+    if (!old.placed && partsOf(now.kids).length > 1000) return undefined;
     const [before, rows] = [old, now].map((list) => partsOf(list.kids).filter((part) => mayBeRow(part) && hasPlace(part)));
     if (rows.length === 0) return old.placed;
+    const [[firstBefore, lastBefore], [first, last]] = [spanOf(before), spanOf(rows)];
+    if (!old.placed && first <= firstBefore + 1) return undefined;
     const drift = driftOf(old.placed ?? before, rows);
     const earlier = (old.placed ?? before).map((row) => (drift ? { ...row, top: row.top + drift } : row));
-    const [first, last] = spanOf(rows);
     const [shownBefore, shownNow] = [uniqueByKey(before), uniqueByKey(rows)];
     let [replaced, same] = [0, 0];
     const away = earlier.filter((row) => {
@@ -80,8 +83,7 @@ const BY_PLACE = `
     });
     const isOtherPage = hasClicked && replaced > same;
     // Rows that only leave the end of a list are not what scrolling does.
-    const [firstBefore, lastBefore] = spanOf(before);
-    const hasMovedOn = first > firstBefore + 1 && last > lastBefore + drift && away.some((row) => middle(row) < first);
+    const hasMovedOn = last > lastBefore + drift && away.some((row) => middle(row) < first);
     if (isOtherPage || !(old.placed || hasMovedOn)) return undefined;
     return [...away, ...rows].sort(byPlace);
   }`;

@@ -67,8 +67,8 @@ export class Expander {
   /** Takes the matches in turn, each for as long as it brings more. Gives whether any did. */
   async #clickAll(selector: string): Promise<boolean> {
     const { page } = this.#scene.tab;
-    const enabled = page.locator(':not(:disabled, [aria-disabled="true"])');
-    const matches = page.locator(selector).filter({ visible: true }).and(enabled);
+    const enabled = ':scope:not(:disabled, [aria-disabled="true"])';
+    const matches = page.locator(selector).filter({ visible: true }).locator(enabled);
     let count = await matches.count().catch((error: unknown) => {
       if (!/selector|parsing/i.test(firstLine(error))) throw error;
       throw browserError("CRAWL_BAD_OPTION", `"${selector}" is not a selector (click, --click)`, error);
