@@ -1,5 +1,6 @@
 import type { Context, Extension, Request } from "@crawl/core";
 import { type BrowserOptions, type Captured, type Settings, settingsOf } from "./options.ts";
+import type { LoginPage } from "./page/log-in.ts";
 import type { Renderer } from "./renderer.ts";
 import { routeOf, withRoute } from "./routes.ts";
 import type { TwoPasses } from "./two-passes.ts";
@@ -78,6 +79,9 @@ export function browser(options: BrowserOptions = {}): Extension {
         ...(settings.auto && {
           redo: (page, draft) => passes?.redo(page, draft),
           on: { done: ({ request }) => passes?.forget(request) },
+        }),
+        ...((settings.all || settings.auto) && {
+          provides: { formFillers: { browser: async (page: LoginPage) => (await renderer()).logIn(page) } },
         }),
         dispose: () => loading?.then((loaded) => loaded.close()),
       };

@@ -4,6 +4,7 @@ import { Chromium } from "./chromium/chromium.ts";
 import { findBrowser } from "./chromium/find.ts";
 import { Tabs } from "./chromium/tabs.ts";
 import { type Settings, stepsOf } from "./options.ts";
+import { type LoginPage, logIn } from "./page/log-in.ts";
 import { Render, type Shared } from "./page/render.ts";
 import { isPage } from "./page/responses.ts";
 import { fetchTarget, isLeaving, LeftDocuments, wayBack } from "./page/staying.ts";
@@ -43,9 +44,10 @@ export class Renderer {
   async show(request: Request, document: Response): Promise<Response> {
     const back = wayBack(request, document);
     if (back || !isPage(document)) return back ?? document;
+    const steps = stepsOf(request, this.#shared.settings);
     for (let tried = 1; ; tried++) {
       try {
-        const response = await this.#render(request, document);
+        const response = await this.#run(new Render(this.#shared, request, document, steps));
         if (response.status !== document.status) this.#left.keep(request, document);
         return response;
       } catch (error) {
@@ -54,8 +56,28 @@ export class Renderer {
     }
   }
 
-  #render(request: Request, document: Response): Promise<Response> {
-    const render = new Render(this.#shared, request, document, stepsOf(request, this.#shared.settings));
+  /** Shows a page of a log-in, and fills it in. A crash is not met with another try, which could send it twice. */
+  logIn({ request, document, filling, fetch }: LoginPage): Promise<Response> {
+    const { settings, context } = this.#shared;
+    const render: Render = new Render(
+      {
+        ...this.#shared,
+        context: { ...context, fetch },
+        settings: {
+          ...settings,
+          capture: undefined,
+          picture: false,
+          actions: { "log in": (tab) => logIn(tab, filling, () => render.isQuiet) },
+        },
+      },
+      request,
+      document,
+      { action: "log in" },
+    );
+    return this.#run(render);
+  }
+
+  #run(render: Render): Promise<Response> {
     // The handler need not wait for the tab to be cleared, but the next page does.
     return new Promise((resolve, reject) => {
       void this.#pool(() =>

@@ -12,6 +12,7 @@ import { Capture } from "./capture.ts";
 import { Reader, type Shown } from "./reader.ts";
 import { displayable, redirection, rendered } from "./responses.ts";
 import { stayingScript, trailOf } from "./staying.ts";
+import { QUIET_MS } from "./waiting.ts";
 
 /** What the renders of one run share. */
 export interface Shared {
@@ -41,6 +42,10 @@ export class Render {
     this.#steps = steps;
     this.#cookies = new PageCookies(request, document);
     this.#subrequests = new Subrequests(request, shared.context, this.#cookies, shared.fixes);
+  }
+
+  get isQuiet(): boolean {
+    return this.#subrequests.isQuiet(QUIET_MS);
   }
 
   async run(): Promise<Response> {

@@ -1,7 +1,18 @@
 import { randomUUID } from "node:crypto";
-import type { Context, RequestInit, Response } from "@crawl/core";
+import type { Context, Request, RequestInit, Response } from "@crawl/core";
 import type { Selection } from "@crawl/html";
-import { asksForAll, formFor, hasForm, type LoginForm, loginFormsOf, mentionsPassword, requestFor } from "./form.ts";
+import {
+  asksForAll,
+  formFor,
+  hasForm,
+  isSentByScript,
+  type LoginForm,
+  loginFormsOf,
+  mentionsPassword,
+  requestFor,
+} from "./form.ts";
+import { BrowserLogin, hasScript, type Loaded, type LoginChannel } from "./in-browser.ts";
+import { LOGIN } from "./login-pages.ts";
 import { type NameStep, nameStepOf } from "./name-step.ts";
 import type { LoginFields, LoginSession } from "./options.ts";
 import { refusalOf, whyNoPassword } from "./refusal.ts";
@@ -52,10 +63,14 @@ export class Attempt {
     for (const { request, response } of this.#ownSession ? this.#hops : []) {
       const lines = response.headers["set-cookie"]?.split("\n");
       if (!lines || request.session !== this.#ownSession) continue;
-      const storing: Promise<void>[] = [];
-      this.#context.emit("setCookies", { url: request.url, lines, waitFor: (stored) => storing.push(stored) });
-      await Promise.all(storing);
+      await this.#store(request.url, lines);
     }
+  }
+
+  async #store(url: string, lines: string[], session?: string): Promise<void> {
+    const storing: Promise<void>[] = [];
+    this.#context.emit("setCookies", { url, lines, session, waitFor: (stored) => storing.push(stored) });
+    await Promise.all(storing);
   }
 
   #resolve(address: string): string {
@@ -88,14 +103,21 @@ export class Attempt {
     const site = hops[0]?.request.url ?? page.url;
     const forms = loginFormsOf(page);
     const form = formFor(forms, fields);
-    if (form) return this.#sendPassword(site, page, form, fields);
+    if (form && !isSentByScript(form)) return this.#sendPassword(site, page, form, fields);
     // Someone who is signed in already may be sent on to any page, whose forms must be left alone.
     const mayBeSignedIn = Boolean(hops[0]?.request.headers?.cookie) && hops.length > 1;
-    const nameStep = page.status < 400 && nameStepOf(page, fields, mayBeSignedIn);
+    const nameStep = !form && page.status < 400 && nameStepOf(page, fields, mayBeSignedIn);
+    const isPlain = (nameStep && !isSentByScript(nameStep)) || (!form && mayBeSignedIn && !LOGIN.test(page.url));
+    const rendered = !isPlain && (await this.#inBrowser(site, { page, hops }, fields));
+    if (rendered) return rendered;
+    if (form) return this.#sendPassword(site, page, form, fields);
     if (!nameStep) return this.#withoutForm(page, hops, forms[0]?.names, fields);
 
-    const { page: next } = await this.#post(site, page, nameStep.input, nameStep.fields);
+    const second = await this.#post(site, page, nameStep.input, nameStep.fields);
+    const next = second.page;
     const passwordForm = formFor(loginFormsOf(next), nameStep.rest);
+    const renderedNext = !passwordForm && !nameStep.isOn(next) && (await this.#inBrowser(site, second, fields));
+    if (renderedNext) return renderedNext;
     if (!passwordForm) throw new Error(`${withoutQuery(page.url)} ${whyNoPassword(next, nameStep, fields)}`);
     // The second form gets the name again only if it asks for it.
     const wanted = Object.entries(fields).filter(
@@ -103,6 +125,39 @@ export class Attempt {
     );
     for (const address of [site, page.url]) this.#traffic.loginPages.add(address);
     return this.#sendPassword(site, next, passwordForm, Object.fromEntries(wanted), nameStep);
+  }
+
+  /** Gives nothing if rendering is off, or if the page shows no form in a browser either. */
+  async #inBrowser(site: string, start: Loaded, fields: LoginFields): Promise<Response | undefined> {
+    const [fillIn] = Object.values(this.#context.provided("formFillers"));
+    if (!fillIn || !hasScript(start.page)) return undefined;
+    const channel: LoginChannel = {
+      subrequest: (init) => this.#subrequest(init),
+      navigate: (init) => this.#fetch(init),
+      store: (request, response) => this.#storeScripted(request, response),
+      announce: (url) => this.#announce(site, url),
+    };
+    const result = await new BrowserLogin(fillIn, channel, fields).run(start);
+    if (!result) return undefined;
+    for (const address of [site, result.formUrl]) this.#traffic.loginPages.add(address);
+    this.asksAgain = (page) => mentionsPassword(page) && asksForAll(page, fields);
+    this.last = result.end;
+    return result.end;
+  }
+
+  async #subrequest({ meta = {}, ...init }: RequestInit): Promise<Loaded> {
+    const hops: Hops = [];
+    this.#traffic.exchanges.set(meta, { hops, isSubrequest: true });
+    const page = await this.#context.fetch({ ...init, meta, cache: false });
+    this.#hops.push(...hops);
+    return { page, hops };
+  }
+
+  async #storeScripted(request: Request, response: Response): Promise<void> {
+    const lines = response.headers["set-cookie"]?.split("\n") ?? [];
+    this.#hops.push({ request, response });
+    this.#traffic.protect(lines);
+    await this.#store(request.url, lines, request.session);
   }
 
   async #sendPassword(
@@ -124,14 +179,18 @@ export class Attempt {
   /** Sends the form that has `input`. `site` is the log-in's address as the user gave it. */
   #post(site: string, page: Response, input: Selection, fields: LoginFields): Promise<{ page: Response; hops: Hops }> {
     const request = requestFor(page, input, fields);
-    const { host, origin } = new URL(request.url);
+    this.#announce(site, request.url);
+    return this.#fetch(request);
+  }
+
+  #announce(site: string, target: string): void {
+    const { host, origin } = new URL(target);
     const { announcedHosts } = this.#traffic;
     if (withoutWww(host) !== withoutWww(new URL(site).host) && !announcedHosts.has(host)) {
       announcedHosts.add(host);
       const message = `The log-in form of ${withoutQuery(site)} posts to another site, ${origin}, which gets the values.`;
       this.#context.logger.warn(message, { url: site });
     }
-    return this.#fetch(request);
   }
 
   /** Many sites show no form to someone whose cookies, from the state or a file, are still good. */
@@ -146,7 +205,7 @@ export class Attempt {
     throw new Error(
       names
         ? `no value is given for the password in ${page.url}. Its form has ${names.join(", ") || "no named fields"}`
-        : `${page.url} has no form with a password. If a script builds it, give a spider a login function, or use --cookies`,
+        : `${page.url} has no form with a password. If a script builds it, add --render-auto, or use --cookies`,
     );
   }
 }

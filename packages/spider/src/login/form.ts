@@ -64,12 +64,18 @@ export function mentionsPassword({ body }: Response): boolean {
   return bytes.includes("assword") || bytes.includes("ASSWORD");
 }
 
+/** Whether a form looks as if it needs its script: it is not posted, or it has a handler. */
+export const isSentByScript = ({ input }: { input: Selection }): boolean => {
+  const form = input.xpath("ancestor::form");
+  return form.attr("method")?.toLowerCase() !== "post" || form.attr("onsubmit") !== undefined;
+};
+
 /** What a browser would send, unless that would expose the password. */
 export function requestFor(page: Response, input: Selection, fields: LoginFields): RequestInit {
   const request = formRequest(page, input, { fields });
   if (request.method !== "POST")
     throw new Error(
-      `the form in ${page.url} is not posted, so it would put the password in a URL. If a script sends it, give a spider a login function, or use --cookies`,
+      `the form in ${page.url} is not posted, so it would put the password in a URL. If a script sends it, add --render-auto, or use --cookies`,
     );
   if (page.url.startsWith("https:") && !request.url.startsWith("https:"))
     throw new Error(`the form in ${page.url} would send the password unencrypted, to ${request.url}`);

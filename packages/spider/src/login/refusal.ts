@@ -4,7 +4,7 @@ import { hasForm, type LoginForm, loginFormsOf, offersSignOut } from "./form.ts"
 import type { NameStep } from "./name-step.ts";
 import type { LoginFields } from "./options.ts";
 
-const COMPLAINT = /\b(?:wrong|invalid|incorrect|denied|failed|locked)\b/i;
+export const COMPLAINT = /\b(?:wrong|invalid|incorrect|denied|failed|locked)\b/i;
 const NOTICE = '[role="alert"], [class*="error" i], [id*="error" i], .alert-danger';
 
 /** What came of posting a log-in form. */
@@ -34,7 +34,7 @@ function signOf({ before, after, form, fields, nameStep, wasRedirected, gotCooki
 }
 
 /** The site's own words in brackets, if it has any, without the values, which it may repeat. */
-function noticeOf(after: Response, fields: LoginFields): string {
+export function noticeOf(after: Response, fields: LoginFields): string {
   const notices = isHtml(after) ? select(after).css(NOTICE) : [];
   let text = Array.from(notices, (notice) => notice.innerText() ?? "").find(Boolean);
   const values = Object.values(fields).flatMap((value) => [value ?? []].flat().map(String));
@@ -62,6 +62,6 @@ export function whyNoPassword(after: Response, nameStep: NameStep, fields: Login
   const [other] = loginFormsOf(after);
   if (other) return `took ${sent}, but no value is given for the password. Its form has ${other.names.join(", ")}`;
   if (nameStep.isOn(after)) return `did not accept ${sent}: the site asked for the name again${notice}`;
-  const advice = "If a script builds that form, give a spider a login function, or use --cookies";
+  const advice = "If a script builds that form, add --render-auto, or use --cookies";
   return `took ${sent}, but then ${new URL(after.url).origin} asked for no password${notice}. ${advice}`;
 }

@@ -5,6 +5,8 @@ import { LoginPages } from "./login-pages.ts";
 /** The hops of one request of a log-in. */
 export interface Exchange {
   hops: { request: Request; response: Response }[];
+  /** A rendered page asked for it, and a page's own requests are not paced. */
+  isSubrequest?: boolean;
 }
 
 const nameOf = (cookie: string): string => cookie.split("=")[0]?.trim() ?? "";
@@ -29,18 +31,23 @@ export class LoginTraffic {
     this.#delayMs = delayMs;
   }
 
+  /** Notes cookies that a log-in has set, which an older answer must not replace. */
+  protect(lines: readonly string[]): void {
+    for (const line of lines) this.#sessionCookies.add(nameOf(line));
+  }
+
   readonly plugin: Extension = {
     name: "login-cookies",
     stage: "prepare",
     fetch: async (request, next, { signal }) => {
       const exchange = this.exchanges.get(request.meta);
-      if (exchange) await this.#beforeSending(request, signal);
+      if (exchange && !exchange.isSubrequest) await this.#beforeSending(request, signal);
       const response = await next(request);
       if (!("status" in response)) return response;
       const lines = response.headers["set-cookie"]?.split("\n") ?? [];
       if (exchange) {
         exchange.hops.push({ request, response });
-        for (const line of lines) this.#sessionCookies.add(nameOf(line));
+        this.protect(lines);
         return response;
       }
       // An answer from the cache (it has no latency) or from before the last log-in must not set the session's
