@@ -9,6 +9,8 @@ import type { Call, Tool } from "./tool.ts";
 
 const MAX_WARNINGS = 5;
 const MAX_MESSAGE_CHARS = 900;
+/** Takes the place of the plugin that waits minutes for a host to come back. An agent needs the failure now. */
+const NO_WAITING = { name: "outage" };
 
 export type Caller = (
   tool: Tool,
@@ -40,7 +42,13 @@ export function createCaller(options: McpOptions): Caller {
     else process.emitWarning(message);
   }
   const pace = sharedPace(options);
-  const plugins = [sharedRobots(options, pace), pace.plugin, credentials(options, warn), ...(options.plugins ?? [])];
+  const plugins = [
+    sharedRobots(options, pace),
+    pace.plugin,
+    NO_WAITING,
+    credentials(options, warn),
+    ...(options.plugins ?? []),
+  ];
   const parts = new Parts();
 
   async function answer(tool: Tool, input: Record<string, unknown>, request: ServerContext["mcpReq"]): Promise<string> {

@@ -180,10 +180,10 @@ describe("across calls", () => {
 
   test("a site's Retry-After holds", async () => {
     const site = await serve({ "/a": { status: 429, headers: { "retry-after": "100" } }, "/b": html("B") });
-    const call = await agent({ maxTimeMs: 1500 });
-    const errorOf = async (path) => (await call("read_page", { url: site.origin + path })).error;
-    expect(await errorOf("/a")).toMatch(/HTTP 429/);
-    expect([await errorOf("/b"), site.hitsOn("/b")]).toEqual([expect.stringMatching(/asked for a pause/), []]);
+    const call = await agent();
+    expect((await call("read_page", { url: `${site.origin}/a` })).error).toMatch(/failed: HTTP 429/);
+    await expect(call("read_page", { url: `${site.origin}/b` }, { timeout: 500 })).rejects.toThrow(/timed out/);
+    expect(site.hitsOn("/b")).toEqual([]);
   });
 
   test("a host gets no more requests at once than perHost", async () => {

@@ -1,3 +1,4 @@
+import type { Extension } from "@crawl/core";
 import { type ScrapeOptions, scrape } from "@crawl/jobs";
 import { z } from "zod";
 import { type Call, defineTool, linksInput, urlInput, webAddress } from "../tool.ts";
@@ -6,12 +7,25 @@ export type Item = Record<string, unknown>;
 
 async function itemsOf(url: string, options: ScrapeOptions, { job, maxTimeMs }: Call): Promise<Item[]> {
   const timeout = AbortSignal.timeout(maxTimeMs);
+  let lastAnswer = "";
+  const listener: Extension = {
+    name: "last-answer",
+    pagesOnly: true,
+    on: {
+      response({ response }) {
+        lastAnswer = ` Its last answer was HTTP ${response.status}.`;
+      },
+    },
+  };
   try {
-    const all: ScrapeOptions = { ...job, ...options, signal: AbortSignal.any([job.signal, timeout]) };
+    const plugins = [...job.plugins, listener];
+    const all: ScrapeOptions = { ...job, ...options, plugins, signal: AbortSignal.any([job.signal, timeout]) };
     return (await scrape(webAddress(url), all)) as object[] as Item[];
   } catch (error) {
     if (!timeout.aborted) throw error;
-    throw new Error(`${url} was not read within ${maxTimeMs / 1000} s. The site is slow, or has asked for a pause.`);
+    throw new Error(
+      `${url} was not read within ${maxTimeMs / 1000} s. The site is slow, or has asked for a pause.${lastAnswer}`,
+    );
   }
 }
 
