@@ -5,7 +5,7 @@ export interface StoreOptions {
   resumeAfterLimit?: boolean;
   /** Goes on with a run that was held in the last 24 hours, if its `job` was the same. Default: a held run is undone. */
   resumeHeld?: boolean;
-  /** Any text that stands for what the crawl does. Default: `""`. */
+  /** Any text that describes what the crawl does. Default: `""`. */
   job?: string;
 }
 

@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import assert from "node:assert";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { shopModel, tea } from "../../../../test/shop-model.ts";
-import { scratch, times } from "../../../../test/support.ts";
+import { html, redirectTo, scratch, sitemapOf, times } from "../../../../test/support.ts";
+import { watchedSite } from "../../../../test/watched-site.ts";
 
 const MODES = { keyed: { key: "sku" }, "by page": true, "not incremental": false };
 const everyPage = (rows) => Object.fromEntries(times(12, (n) => [n ? `/${n}` : "/", rows(n)]));
@@ -105,6 +107,73 @@ test("maxGone counts the items that are gone, though others have come", async ()
   const shop = await seeded("keyed", { checks: { maxGone: 0.1 } });
   shop.products.splice(0, 7, ...times(7, (n) => tea(100 + n)));
   expect((await shop.night()).failure).toMatch(/7 of the last good run's 60 items/);
+});
+
+test("items that repeat a key count once", async () => {
+  const shop = shopModel(20, { checks: true });
+  const unique = shop.products;
+  shop.products = [...unique, ...unique, ...unique];
+  expect((await shop.night({ checks: { minItems: 21 } })).failure).toMatch(/There are 20 items/);
+  await shop.night();
+  shop.products = unique;
+  expect(await shop.night()).toMatchObject({ reason: "completed", items: [] });
+});
+
+test("a sale that writes one word on pages that had none is not held", async () => {
+  const shop = shopModel(60, { checks: true });
+  shop.products = shop.products.map(({ sku, price }) => ({ sku, price: `$${price}` }));
+  await shop.night();
+  for (const each of shop.products) each.price = "Sale $5";
+  expect((await shop.night()).items).toHaveLength(60);
+});
+
+test("dropping a field is not held on the later nights of a pass under a limit", async () => {
+  const shop = await seeded("keyed");
+  for (const each of shop.products) each.price = undefined;
+  const job = { incremental: { key: "sku", recipe: "no price" } };
+  await shop.night({ ...job, maxPages: 1 });
+  expect((await shop.night(job)).reason).toBe("completed");
+});
+
+describe("a site that is hidden", () => {
+  const pages = times(24, (n) => `/${"abcdefghijklmnopqrstuvwx"[n].repeat(4)}`);
+  const healthy = {
+    "/sitemap.xml": sitemapOf("/", ...pages),
+    "/": html("Home", pages[0]),
+    "*": ({ url }) => html(url),
+  };
+  test.each([
+    [
+      "behind temporary redirects",
+      { "*": redirectTo("/closed"), "/closed": html("Closed") },
+      /23 of .* 25 .* redirects to/,
+    ],
+    ["with its sitemap", { "/sitemap.xml": html("Closed"), "/": html("Closed") }, /24 of .* 25 .* has lost its links/],
+    ["only by a sitemap that fails", { "/sitemap.xml": { status: 500 } }, /^not held/],
+  ])("%s", async (_, trouble, verdict) => {
+    const { run } = await watchedSite({ "/robots.txt": "", ...healthy }, { checks: true });
+    await run();
+    expect((await run(trouble)).failure ?? "not held").toMatch(verdict);
+    expect(await run(healthy)).toMatchObject({ reason: "completed", items: { length: 0 } });
+  });
+});
+
+test("a run that has published and then fails is not held when it is resumed", async () => {
+  const shop = await seeded("keyed");
+  shop.products.length = 35;
+  // The marker that is written after the last commit cannot be, since a folder has its name.
+  const marker = join(shop.stateDir, "published");
+  const plugins = [{ name: "late", on: { close: () => mkdirSync(marker) } }];
+  await expect(shop.night({ plugins })).rejects.toThrow("EISDIR");
+  rmdirSync(marker);
+  expect(await shop.night()).toMatchObject({ reason: "completed", items: { length: 25 } });
+});
+
+test("a small crawl that is resumed with nothing left to fetch still has its required field", async () => {
+  const shop = shopModel(12, { incremental: false, checks: { require: "price" } });
+  const plugins = [{ name: "early", judge: () => assert.fail("stopped") }];
+  await expect(shop.night({ plugins })).rejects.toThrow("stopped");
+  expect((await shop.night()).reason).toBe("completed");
 });
 
 test("a redesign shows in the few pages that a limit lets a run see", async () => {

@@ -16,12 +16,20 @@ export interface Evidence {
     gone: { items: number; url?: string };
     /** The known pages that this run checked: as they were, and as they are. */
     checked: { before: Tally; now: Tally };
+    /**
+     * How many of the table's items are on pages that this run got to, and a sign that something stood in its way, such as
+     * a redirect to a maintenance page. A run that met a limit has no such figure.
+     */
+    reached?: { items: number; obstacle?: string };
   };
 }
 
 const TALLY = "tally";
-/** The tally is stored once in so many pages. A kill may leave those out of its shares, but not of the count of items. */
-const PAGES_A_SAVE = 50;
+/**
+ * The tally is stored with each of the first so many items, and then once in so many. After a kill its shares may lack
+ * the last few. The count of items comes from the stats, and is exact.
+ */
+const ITEMS_A_SAVE = 100;
 
 /** Gathers the evidence of a run that is not incremental, from its items. */
 export async function watchItems({ storage, stats }: Context): Promise<{ hooks: Hooks; evidence: () => Evidence }> {
@@ -31,13 +39,11 @@ export async function watchItems({ storage, stats }: Context): Promise<{ hooks: 
     extract: (page, { items }) => void texts.set(page, { items: items.length, text: textOf(items) }),
     afterCrawl: () => storage.set(TALLY, table),
     on: {
-      page({ page }) {
-        addText(table, texts.get(page) ?? { items: 0 }, page.url);
-        if (stats.pages % PAGES_A_SAVE === 0) storage.set(TALLY, table);
-      },
+      page: ({ page }) => addText(table, texts.get(page) ?? { items: 0 }, page.url),
       item({ item }) {
         const { url } = asRecord(item);
         addFields(table, { items: 1, filled: filledOf([item]) }, typeof url === "string" ? url : undefined);
+        if (table.items < ITEMS_A_SAVE || table.items % ITEMS_A_SAVE === 0) storage.set(TALLY, table);
       },
     },
   };

@@ -49,12 +49,25 @@ export function pagesSayTheSame(before: Tally, now: Tally): string | undefined {
   for (const kind of [0, 1] as const) {
     const group = largestGroup(now, kind);
     if (!group || group.pages < SAME.pages || group.pages < SAME.share * now.pages) continue;
-    const sharedBefore = (largestGroup(before, kind)?.pages ?? 0) / Math.max(1, before.pages);
+    // Pages with no words did not differ in their words, so a sale that writes "Sale" on each of them is no breakage.
+    const sameBefore = Math.max(largestGroup(before, kind)?.pages ?? 0, before.wordless ?? 0);
+    const sharedBefore = sameBefore / Math.max(1, before.pages);
     if (group.pages / now.pages < SAME.growth * sharedBefore) continue;
     const counts = `At least ${number(group.pages)} of ${number(now.pages)} pages`;
     return `${counts} that differed now say the same as ${group.url}. That may be a maintenance page or a bot challenge.`;
   }
   return undefined;
+}
+
+/**
+ * An incremental run keeps the pages that it cannot get to, so a maintenance page that hides them makes nothing gone.
+ * `reachedBefore` is how many items the last good run got to.
+ */
+export function siteIsHidden({ changes }: Evidence, reachedBefore: number, maxGone: number): string | undefined {
+  const { items = 0, obstacle } = changes?.reached ?? {};
+  if (!obstacle || reachedBefore < ENOUGH_ITEMS || (reachedBefore - items) / reachedBefore <= maxGone) return undefined;
+  const counts = `${number(reachedBefore - items)} of the last good run's ${number(reachedBefore)} items`;
+  return `${counts} could not be reached, and ${obstacle}. That may be a maintenance page or a bot challenge.`;
 }
 
 /** `itemsBefore` is the size of the last good run's table. */

@@ -19,6 +19,8 @@ export interface Tally {
   items: number;
   /** Pages that have items. */
   pages: number;
+  /** Those among them whose items have no words, but only such values as prices and codes. */
+  wordless?: number;
   filled: Record<string, number>;
   /** For each field, a page on which it is empty. */
   emptyOn: Record<string, string>;
@@ -28,14 +30,14 @@ export interface Tally {
   sample?: { url: string; isEmpty: boolean };
 }
 
-/** A text that a fifth of the pages have is sure to be among so many, and is then undercounted by 3% of all at most. */
+/** How many texts are counted at a time. Any that a fifth of the pages share is among them, short by 3% of the pages at most. */
 const GROUPS = 32;
 /** Items whose keys are data would otherwise give a field each. */
 const MAX_FIELDS = 200;
 
 export const newTally = (): Tally => ({ items: 0, pages: 0, filled: {}, emptyOn: {}, groups: [[], []] });
 
-/** A field's name may be "constructor". */
+/** Reads only the table's own keys, since a field may be named "constructor". */
 export const valueAt = <T>(table: Record<string, T>, name: string): T | undefined =>
   Object.hasOwn(table, name) ? table[name] : undefined;
 
@@ -54,6 +56,7 @@ export function addFields(tally: Tally, { items, filled }: PageSummary, url: str
 export function addText(tally: Tally, { items, text }: Omit<PageSummary, "filled">, url: string): void {
   if (!tally.sample || (items === 0 && !tally.sample.isEmpty)) tally.sample = { url, isEmpty: items === 0 };
   if (items > 0) tally.pages++;
+  if (items > 0 && !text) tally.wordless = (tally.wordless ?? 0) + 1;
   for (const kind of [0, 1] as const) {
     const [groups, checksum] = [tally.groups[kind], text?.[kind]];
     if (checksum === undefined) return;

@@ -1,7 +1,14 @@
 import type { Context, Hooks, Result, Verdict } from "@crawl/core";
 import { digest } from "../digest.ts";
 import type { Evidence } from "./evidence.ts";
-import { fieldWentEmpty, pagesSayTheSame, requiredIsEmpty, tooFewItems, tooManyGone } from "./findings.ts";
+import {
+  fieldWentEmpty,
+  pagesSayTheSame,
+  requiredIsEmpty,
+  siteIsHidden,
+  tooFewItems,
+  tooManyGone,
+} from "./findings.ts";
 import { type Figures, figuresOf, type Tally } from "./tally.ts";
 
 /** What holds a run back from being published. */
@@ -12,7 +19,7 @@ export interface CheckOptions {
   require?: string | readonly string[];
   /** Holds a run in which more than this share of the last good run's items are gone. Default: 0.5. */
   maxGone?: number;
-  /** Any text that stands for the crawl's fields and scope. A run is only compared with one of the same. Default: `""`. */
+  /** Any text that describes the crawl's fields and scope. A run is only compared with one of the same. Default: `""`. */
   job?: string;
 }
 
@@ -41,12 +48,15 @@ declare module "@crawl/core" {
 
 /** In the lasting storage, before a digest of the start URLs and the job. */
 const LAST_GOOD = "last-good ";
-/** In the crawl's storage. It is absent from a crawl that began with no checks, which may have published already. */
+/**
+ * In the crawl's storage: `"on"` or `"accepted"`. A crawl that began with no checks has neither, and is not held, since it
+ * may have published already.
+ */
 const MODE = "checks";
 const ADVICE =
   "Nothing was published. Mend the job or wait for the site; or, if this is right, run again with --accept.";
 
-type LastGood = Pick<Evidence, "table" | "items">;
+type LastGood = Pick<Evidence, "table" | "items"> & { reached?: number };
 
 const optionError = (message: string): Error => Object.assign(new Error(message), { code: "CRAWL_BAD_OPTION" });
 
@@ -84,6 +94,7 @@ function builtIn(options: CheckOptions, evidence: Evidence, last: LastGood | und
     "pages-say-the-same": first(pagesSayTheSame),
     "field-went-empty": first(fieldWentEmpty),
     "too-many-replaced": () => tooManyGone(evidence, itemsBefore, maxGone),
+    "site-is-hidden": () => siteIsHidden(evidence, last?.reached ?? itemsBefore, maxGone),
     "min-items": () => tooFewItems(evidence, minItems),
     require: () =>
       [require]
@@ -105,6 +116,7 @@ export async function verdictHooks(
   else if (!resumed) storage.set(MODE, "on");
   let key: string;
   let judged: LastGood | undefined;
+  let isIncremental = false;
 
   async function reasonToHold(evidence: Evidence, result: Result): Promise<string | undefined> {
     const { changes, items, table } = evidence;
@@ -134,11 +146,17 @@ export async function verdictHooks(
     },
     async judge(result): Promise<Verdict> {
       const evidence = await evidenceOf(result);
-      judged = { table: evidence.table, items: evidence.items };
+      judged = { table: evidence.table, items: evidence.items, reached: evidence.changes?.reached?.items };
+      isIncremental = evidence.changes !== undefined;
       const reason = (await storage.get(MODE)) === "on" ? await reasonToHold(evidence, result) : undefined;
       const failure = reason && `The run was held. ${reason.replace(/[^.!?]$/, "$&.")} ${ADVICE}`;
       return { failure, stats: { fill: figuresOf(evidence.table).fill } };
     },
-    afterCrawl: ({ failure }) => judged && !failure && lasting.set(key, judged),
+    afterCrawl({ failure }) {
+      if (!judged || failure) return;
+      lasting.set(key, judged);
+      // If the run is killed now and resumed, its gone items must not be measured against its own, smaller table.
+      if (isIncremental) storage.set(MODE, "accepted");
+    },
   };
 }

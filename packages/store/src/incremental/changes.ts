@@ -67,7 +67,7 @@ export function comparePage(
   const marked = (change: Change): Fields[] => records.map((item) => Object.assign({}, item, { change }));
   if (!isKnown || options.hasChanged) return { items: marked(isKnown ? "changed" : "new") };
   const { given } = before;
-  // No run could give them all at once.
+  // The page has more items than the limit, so each run gives the next part.
   if (given !== undefined && records.length > options.maxItems)
     return { items: marked("new").slice(given), givenBefore: given };
   return { items: given !== undefined ? marked("changed") : options.isLost ? marked("new") : [] };

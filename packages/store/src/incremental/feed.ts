@@ -18,13 +18,13 @@ const STAGED = "staged ";
 
 interface Counts {
   changes: NonNullable<Stats["changes"]>;
-  /** How many of the table's items are gone, which for a page with no key is more than one; and the address of one. */
+  /** How many of the table's items are gone, and the address of one. One gone page may have had many. */
   gone: { items: number; url?: string };
   /** How many batches are staged. */
   batches: number;
 }
 
-/** A run's changes. Every call's writes land in the same commit as the memory that they come from. */
+/** A run's changes. Call it with no `await` after the writes that they come from, so that both land in one commit. */
 export class Feed {
   readonly #context: Context;
   counts: Counts = { changes: { new: 0, changed: 0, gone: 0 }, gone: { items: 0 }, batches: 0 };
@@ -41,7 +41,7 @@ export class Feed {
     return Object.values(this.counts.changes).reduce((sum, count) => sum + count);
   }
 
-  /** Counts changes that go on as items by another way. */
+  /** Counts changes, and emits their event. The caller passes them on as items. */
   note(items: readonly Fields[]): void {
     for (const item of items) {
       this.counts.changes[item.change as Change]++;

@@ -227,3 +227,10 @@ test("a page that is blank for two nights is asked for in full until it is back"
   await again();
   expect(await again({ "/a": html("A", "/b") })).toEqual({ "/a": "changed", "/b": "new" });
 });
+
+test("so is a challenge page whose text differs each night", async () => {
+  const { again } = await watched({ "/sitemap.xml": dated({ "/": 1 }), "/": html("Home", "/") });
+  await again({ "/sitemap.xml": dated({ "/": 2 }), "/": html("Ray 1") });
+  await again({ "/": html("Ray 2") });
+  expect(await again({ "/": html("Home", "/") })).toEqual({ "/": "changed" });
+});

@@ -2,14 +2,17 @@ import type { Context, Hooks, Plugin, Result } from "@crawl/core";
 import type { Evidence } from "../checks/evidence.ts";
 import { verdictHooks } from "../checks/verdict.ts";
 import { Feed } from "./feed.ts";
-import { lossOf, Meetings } from "./meetings.ts";
+import { fetchIfChanged, POSTPONED } from "./fetch.ts";
+import { GoneItems } from "./gone-items.ts";
 import { Memories } from "./memory.ts";
 import { type IncrementalOptions, type Settings, settingsOf } from "./options.ts";
 import { Pages } from "./pages.ts";
-import { Round } from "./round.ts";
-import { finishRows, prepareRows } from "./rows/rows.ts";
+import { SitePass } from "./pass.ts";
+import { finishRows } from "./rows/finish.ts";
+import { prepareRows } from "./rows/rekey.ts";
+import type { Run } from "./run.ts";
+import { effectOf, PageStatuses } from "./statuses.ts";
 import { evidenceOf, snapshotOf } from "./table.ts";
-import { fetchIfChanged, POSTPONED, type Run } from "./watcher.ts";
 
 declare module "@crawl/core" {
   interface Events<Item> {
@@ -23,8 +26,8 @@ declare module "@crawl/core" {
 }
 
 /**
- * Emits only what is new, changed or gone since the last crawl in the same state folder, and spares the requests that
- * lastmods and validators make needless.
+ * Emits only what is new, changed or gone since the last crawl in the same state folder, and uses lastmods and
+ * conditional requests to fetch less.
  *
  * ```ts
  * engine.use(store("state/shop", { resumeAfterLimit: false })).use(incremental({ key: "sku" }));
@@ -33,7 +36,7 @@ declare module "@crawl/core" {
 export function incremental<Item = unknown>(options: IncrementalOptions = {}): Plugin<Item> {
   const settings = settingsOf(options);
   const { snapshot } = options;
-  // A state folder has one run at a time, so this is never another run's.
+  // The run whose table the snapshot shows. One variable will do, since a state folder has one run at a time.
   let published: Run | undefined;
   return {
     name: "incremental",
@@ -50,21 +53,22 @@ export function incremental<Item = unknown>(options: IncrementalOptions = {}): P
 
 async function hooksOf(context: Context, settings: Settings, onPublished: (run: Run) => unknown): Promise<Hooks> {
   const memories = new Memories(context);
-  const meetings = new Meetings(context);
+  const statuses = new PageStatuses(context);
   const feed = new Feed(context);
-  // These two are known from the `start` event on, which comes before any page.
+  // These three are known from the `start` event on, which comes before any page.
   let run: Run;
   let pages: Pages | undefined;
+  let gone: GoneItems | undefined;
   let isJudged = false;
   async function evidence(result: Result): Promise<Evidence> {
     if (run.key.length > 0) await finishRows(run, feed, result);
     isJudged = true;
-    return evidenceOf(run, feed);
+    return evidenceOf(run, feed, result);
   }
   const verdict = await verdictHooks(context, settings.checks ?? { accept: true }, evidence);
   return {
     async beforeCrawl() {
-      await Promise.all([memories.load(), run.round.load(), feed.load()]);
+      await Promise.all([memories.load(), run.pass.load(), feed.load()]);
       await prepareRows(run);
     },
     fetch: (request, next) => (request.auxiliary ? next(request) : fetchIfChanged(run, request, next)),
@@ -72,7 +76,7 @@ async function hooksOf(context: Context, settings: Settings, onPublished: (run: 
     async idle() {
       // Another plugin has found more to fetch.
       if (context.stats.queued > 0) return undefined;
-      return (await pages?.nextGone()) ?? (await run.round.end());
+      return (await gone?.next()) ?? (await run.pass.end());
     },
     async judge(result) {
       const { failure, stats } = (await verdict.judge(result, context)) ?? {};
@@ -83,27 +87,29 @@ async function hooksOf(context: Context, settings: Settings, onPublished: (run: 
       verdict.afterCrawl(result, context);
       if (isJudged && !result.failure) onPublished(run);
       if (!result.atLimit) return;
-      await run.round.suspend();
+      await run.pass.suspend();
       if (!result.failure) context.logger.info("The next run begins with the pages that this one did not reach.");
     },
-    dispose: () => pages?.dispose(),
+    dispose: () => gone?.dispose(),
     on: {
       start({ seeds }) {
-        run = { ...settings, context, memories, meetings, seeds, round: new Round(context, seeds) };
+        run = { ...settings, context, memories, statuses, seeds, pass: new SitePass(context, seeds) };
         pages = new Pages(run, feed);
+        // With a key, gone pages only update rows, and `finishRows` sees to that.
+        if (run.key.length === 0) gone = new GoneItems(run, feed);
         verdict.onStart(seeds);
       },
       lost: ({ url }) => memories.lose(url),
       page: ({ page }) => pages?.remember(page),
-      requeue: (event) => meetings.requeue(event),
-      source: (event) => meetings.source(event),
-      gap: ({ url }) => meetings.unlisted(`${url} could not be read`),
-      skip: (event) => event.satisfied || ["duplicate", POSTPONED].includes(event.reason) || meetings.skip(event),
+      requeue: (event) => statuses.onRequeue(event),
+      source: (event) => statuses.onSource(event),
+      gap: ({ url }) => statuses.onGap(`${url} could not be read`),
+      skip: (event) => event.satisfied || ["duplicate", POSTPONED].includes(event.reason) || statuses.onSkip(event),
       fail(failure) {
         if (failure.request.auxiliary) return;
-        const loss = lossOf(failure);
-        meetings.fail(failure.request, loss);
-        run.round.noteFailure(failure.request, loss);
+        const effect = effectOf(failure);
+        statuses.onFail(failure.request, effect);
+        run.pass.noteFailure(failure.request, effect);
       },
     },
   };

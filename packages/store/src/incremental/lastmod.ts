@@ -8,7 +8,7 @@ export const lastmodOf = ({ meta }: Request): string | undefined =>
   (meta as { sitemap?: { lastmod?: string } }).sitemap?.lastmod;
 
 /** Whether the sitemap alone shows that the page is as it was. */
-export function isVouchedFor(request: Request, { lastmod, checkedAt }: Memory, maxAgeMs: number): boolean {
+export function isUnchangedByLastmod(request: Request, { lastmod, checkedAt }: Memory, maxAgeMs: number): boolean {
   if (lastmod === undefined || lastmod !== lastmodOf(request) || Date.now() - checkedAt >= maxAgeMs) return false;
   // A second edit on the same day would have left the date as it is.
   return !lastmod.endsWith("T00:00:00.000Z") || checkedAt >= Date.parse(lastmod) + DAY_ENDS_MS;

@@ -9,11 +9,11 @@ export interface Memory {
   lastmod?: string;
   etag?: string;
   lastModified?: string;
-  /** Of its items. There is none if it had no items. */
+  /** A digest of the compared fields of its items. There is none if it had no items. */
   hash?: string;
   /** How many of its items were given, if the limit on items cut off the rest. */
   given?: number;
-  /** It has had no items since the last were given, and is yet to be reported gone. */
+  /** It has lost its items, but has not been reported gone yet. */
   emptied?: boolean;
   links: RequestInit[];
   /** When the server last answered for it, in milliseconds since the epoch. */
@@ -23,18 +23,18 @@ export interface Memory {
   recipe: string;
   /** The page's items are stored under `items ID`. A page that format 2 or 1 remembers has no `id`, and no items. */
   id?: string;
-  /** Of its stored items, with the fields that `hash` leaves out. */
+  /** A digest of its stored items, with the ignored fields too. */
   content?: string;
   summary?: PageSummary & { keyless?: number };
-  /** The summary from before the run that last checked it, if that run changed it. It is `null` if the page was new. */
+  /** The summary from before the run that last checked it, if that run changed it. It is `null` if the page or the job was new. */
   previous?: PageSummary | null;
   /** When it lost its items or links. Until `maxAgeMs` later, neither its lastmod nor its validators are trusted. */
   doubtedAt?: number;
 }
 
-export const PAGE = "page ";
+const PAGE = "page ";
 const ITEMS = "items ";
-/** Holds the time when an output last lacked every page. */
+/** When an output that mirrors the site was last found to lack every page, as a deleted folder does. */
 const ALL_LOST = "lost";
 
 /** What is remembered of all pages. */
@@ -51,12 +51,16 @@ export class Memories {
     this.#allLostAt ||= (await this.#context.lasting.get<number>(ALL_LOST)) ?? 0;
   }
 
+  get(pageKey: string): Promise<Memory | undefined> {
+    return this.#context.lasting.get<Memory>(PAGE + pageKey);
+  }
+
   async recall(request: Request): Promise<Memory | undefined> {
     const { lasting, keyOf } = this.#context;
-    const memory = await lasting.get<Memory>(PAGE + keyOf(request));
-    // A route's URL has the key of the page that it is in, whose memory is not the route's.
+    const memory = await this.get(keyOf(request));
+    // A route such as `/#/cart` has no older key: without `sameAs`, its key is that of the page `/`.
     if (memory || request.sameAs === undefined || request.url.includes("#")) return memory;
-    // A crawl that did not ignore any parameters knew the page by its whole URL.
+    // An earlier crawl may have kept tracking parameters in its keys. Its memory is moved to the present key.
     const wholeKey = PAGE + keyOf({ ...request, sameAs: undefined });
     const older = await lasting.get<Memory>(wholeKey);
     if (!older) return undefined;
@@ -78,17 +82,17 @@ export class Memories {
     else this.#context.lasting.delete(ITEMS + id, during);
   }
 
-  /** Every remembered page, with its key in the lasting storage. */
-  all(): AsyncIterable<[key: string, memory: Memory]> {
-    return this.#context.lasting.entries<Memory>(PAGE);
+  async *all(): AsyncIterable<[pageKey: string, memory: Memory]> {
+    for await (const [name, memory] of this.#context.lasting.entries<Memory>(PAGE))
+      yield [name.slice(PAGE.length), memory];
   }
 
-  forget(key: string, memory: Memory): void {
-    this.#context.lasting.delete(key);
+  forget(pageKey: string, memory: Memory): void {
+    this.#context.lasting.delete(PAGE + pageKey);
     if (memory.content) this.keepItems(memory, []);
   }
 
-  /** Has a page's items given again, or with no `url` those of all pages. */
+  /** Notes that an output lacks a page's items, so that they are given again. With no `url`, it lacks every page's. */
   lose(url: string | undefined): void {
     if (url !== undefined) return void this.#lostUrls.add(url);
     this.#allLostAt = Date.now();
@@ -99,6 +103,9 @@ export class Memories {
     return checkedAt < this.#allLostAt || this.#lostUrls.has(url);
   }
 }
+
+/** Whether it links to any page. A download is not one. */
+export const hasPageLinks = ({ links }: Memory): boolean => links.some(({ resource }) => !resource);
 
 /** A followed request, without what depends on the way its page was reached. */
 export function linkOf(request: RequestInit): RequestInit {

@@ -72,7 +72,7 @@ test.each(["keyed", "by page"])(
         expect(snapshot).toEqual(sorted([...table.values()].flat()));
         hadLimit ||= run.atLimit;
         const live = new Set(shop.products.map(({ sku }) => sku));
-        // Under a limit, a row can move from an unread page to a read one each night, and so be missed by a whole round.
+        // Under a limit, a row can move from an unread page to a read one each night, and so be missed by a whole pass.
         if (!hadLimit) expect(run.items.filter(({ sku, change }) => change === "gone" && live.has(sku))).toEqual([]);
         if (down.length === 0 && run.completed && !limit.maxItems) expect(snapshot).toEqual(sorted(shop.products));
       }

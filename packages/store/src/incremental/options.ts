@@ -8,7 +8,7 @@ export interface IncrementalOptions {
   ignoreFields?: string | readonly string[];
   /** A page that the server has not been asked about for this long is asked about, whatever its lastmod. Default: 7 days. */
   maxAgeMs?: number;
-  /** Stands for how items and links are made. When it changes, every page is fetched in full once. Default: `""`. */
+  /** Any text that describes how items and links are made. When it changes, every page is fetched in full once. Default: `""`. */
   recipe?: string;
   /** Keys of an item that tell how its page was found, not what it says. Default: depth, referrer and lastmod. */
   ignoreKeys?: readonly string[];
@@ -21,12 +21,13 @@ export interface IncrementalOptions {
 /** The options with their defaults, in one spelling. */
 export interface Settings {
   key: readonly string[];
-  /** Every field that is left out of comparisons. */
+  ignoreKeys: readonly string[];
+  /** Every field that is left out of comparisons: `ignoreKeys` and `ignoreFields`. */
   ignored: readonly string[];
   /** Whether a page that an older format remembers, without its items, must be fetched to learn them. */
   needsItems: boolean;
   maxAgeMs: number;
-  /** A digest. */
+  /** A digest of the option. */
   recipe: string;
   checks: VerdictOptions | undefined;
 }
@@ -45,5 +46,5 @@ export function settingsOf(options: IncrementalOptions): Settings {
   const ignored = [...ignoreKeys, ...namesIn("ignoreFields", options.ignoreFields)];
   const key = namesIn("key", options.key);
   const needsItems = (key[0] ?? options.snapshot ?? checks?.minItems ?? checks?.require) !== undefined;
-  return { key, ignored, needsItems, maxAgeMs, recipe: digest(recipe), checks };
+  return { key, ignoreKeys, ignored, needsItems, maxAgeMs, recipe: digest(recipe), checks };
 }

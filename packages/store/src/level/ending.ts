@@ -11,14 +11,14 @@ import { CRAWL, keyIn, UNDO, under } from "./keys.ts";
 
 /** This key is present while a published crawl is being cleared away. */
 const OVER = "over";
-/** This key is present from when a run is refused until it has been undone or taken up again. */
+/** This key is present from when a run is refused until it has been undone or accepted. */
 export const REFUSED = "refused";
 /** This file is present from when a run's changes are published until the process has nothing left to do. */
 const PUBLISHED = "published";
 const HELD_FOR_MS = 86_400_000;
 const BATCH = 1000;
 
-/** It is empty if the run cannot be taken up again. */
+/** The value of `REFUSED`: when the run was held, and a digest of its job. It is empty once undoing has begun. */
 interface Refusal {
   at?: number;
   job?: string;
@@ -47,11 +47,16 @@ async function undo(db: ClassicLevel): Promise<void> {
   await clear(db);
 }
 
-/** What a new run finds. `published`: the last was killed with only its exit left. `held`: it is taken up again. */
-export type Found = "published" | "held" | undefined;
+/**
+ * What a new run finds of the last one.
+ *
+ * - `published`: it had published its changes, but was killed before it could exit.
+ * - `held`: it was held, and this run goes on with it.
+ */
+type LastRun = "published" | "held" | undefined;
 
 /** Finishes what the last run's ending left to do. */
-export async function beginRun(db: ClassicLevel, dir: string, options: Required<StoreOptions>): Promise<Found> {
+export async function beginRun(db: ClassicLevel, dir: string, options: Required<StoreOptions>): Promise<LastRun> {
   const isPublished = existsSync(join(dir, PUBLISHED));
   if (isPublished || db.getSync(OVER) !== undefined) await clear(db);
   const refusal = db.getSync(REFUSED);
@@ -75,7 +80,8 @@ export async function endRun(
     return { resumable: false };
   }
   if (!over && !(atLimit && !resumeAfterLimit)) return { resumable: true };
-  // A new incremental run would replace the changes with none, before anyone had been told that they were ready.
+  // After a kill from here on, the user sees a failed run and starts it again. The marker keeps that run from crawling,
+  // which would replace the unread feed by an empty one.
   const marker = join(dir, PUBLISHED);
   if (!resumeAfterLimit && reason !== "no-pages") await writeFile(marker, "", { flush: true });
   await clear(db);

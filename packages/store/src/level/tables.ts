@@ -35,7 +35,7 @@ export class LevelTables implements Tables {
   static async open(dir: string, options: Required<StoreOptions>): Promise<LevelTables> {
     const { isOlder } = await checkFormat(dir);
     const location = join(dir, "db");
-    // It holds cookies and request headers.
+    // Only the owner may read it, since it holds cookies and request headers.
     await mkdir(location, { recursive: true, mode: 0o700 });
     const db = new ClassicLevel(location);
     await db.open().catch(({ cause = {} }: { cause?: Partial<NodeJS.ErrnoException> }) => {
@@ -52,7 +52,7 @@ export class LevelTables implements Tables {
       db.close().then(() => Promise.reject(error)),
     );
     tables.over = found === "published";
-    // It goes with the first flush, so a run that is refused at its start leaves the held one as it was.
+    // The key is deleted only with the first flush. So if this run fails at its start, the held one can still be accepted.
     if (found === "held") tables.#layers[0].set(REFUSED, undefined);
     return tables;
   }

@@ -113,12 +113,27 @@ test.each([{ key: "sku" }, {}])(
   },
 );
 
-test("taking up a key, or another, is no change", async () => {
-  const shop = await seeded(12, { incremental: true });
-  for (const [price, key] of ["sku", ["name", "sku"]].entries()) {
-    shop.products[7].price = price;
-    expect((await shop.night({ incremental: { key } })).changes).toEqual(["T-7 changed"]);
-  }
+test("an outdated copy on a page of other start URLs does not hide a change", async () => {
+  const shop = await seeded(3);
+
+  await shop.night({ startUrls: [`${ORIGIN}/0`] });
+  shop.products[1].price = 99;
+  expect((await shop.night({ startUrls: [`${ORIGIN}/0`] })).changes).toEqual(["T-1 changed"]);
+});
+
+test("a new field that is null, and another order of nested keys, are no change", async () => {
+  const shop = shopModel(0);
+  shop.products = [{ ...tea(0), size: { width: 1, height: 2 } }];
+  await shop.night();
+  shop.products = [{ ...tea(0), size: { height: 2, width: 1 }, stock: null }];
+  expect((await shop.night()).items).toEqual([]);
+});
+
+test("an item whose key is NaN has no key, and goes with its page's row", async () => {
+  let rows = [{ sku: Number.NaN, name: "Sample" }, tea(1)];
+  const shop = await seeded(1, { handlers: { parse: () => rows } });
+  rows = [tea(1)];
+  expect((await shop.night()).changes).toEqual(["null gone"]);
 });
 
 test.each([

@@ -1,36 +1,37 @@
 import type { Context, Request, RequestInit, Response } from "@crawl/core";
-import type { Loss } from "./meetings.ts";
 import { linkOf, type Memory } from "./memory.ts";
+import type { FailureEffect } from "./statuses.ts";
 
-/** In the lasting storage, before the digest of the start URLs. */
-const ROUND = "round ";
+// In the lasting storage, before the digest of the start URLs: the time span of an unfinished pass, and its outcomes.
+const PASS = "round ";
 const TRIED = "tried ";
-/** In the crawl's storage. */
+// In the crawl's storage.
+/** When this crawl began its present pass. */
 const BEGAN = "began";
 const RUN_BEGAN = "run-began";
-const ENDED_FROM = "ended-from";
+const FINISHED_PASS_BEGAN = "ended-from";
 const POSTPONED = "postponed ";
 const BATCH = 1000;
 
-/** How a request of this round went, where a page's memory does not tell: its failure, or its redirects. */
-type Trial = Loss | { url: string; status: number; location: string }[];
+/** A request's failure, or its redirects. No page's memory has these, so they are stored until the pass ends. */
+type Outcome = FailureEffect | { url: string; status: number; location: string }[];
 
 /**
- * One pass over a site, which takes several runs if a limit cuts each short. A run walks from the top, but postpones
- * what the round's earlier runs have checked. If it then gets to the end, the next round begins with those pages.
+ * One pass over a whole site. It takes several runs if a limit cuts each short. Every run begins at the start URLs, but
+ * postpones the pages that the pass has checked already. The run that finishes the pass begins the next with those pages.
  */
-export class Round {
+export class SitePass {
   readonly #context: Context;
   readonly #key: string;
   readonly #tried: string;
   /** When this crawl began, which a resumed run keeps. */
   runBegan = 0;
-  /** When the round's earlier runs took place, if there were any. */
+  /** When the pass's earlier runs took place, if there were any. */
   #earlier: { from: number; to: number } | undefined;
 
   constructor(context: Context, seeds: string) {
     this.#context = context;
-    this.#key = ROUND + seeds;
+    this.#key = PASS + seeds;
     this.#tried = `${TRIED}${seeds} `;
   }
 
@@ -43,9 +44,9 @@ export class Round {
     storage.set(RUN_BEGAN, this.runBegan);
   }
 
-  /** When the round that this crawl got to the end of had begun. Every page has been checked since. */
-  async endedFrom(): Promise<number | undefined> {
-    return this.#context.storage.get<number>(ENDED_FROM);
+  /** If this crawl has finished a pass: when that pass began. Every page has been checked since then. */
+  async finishedPassBegan(): Promise<number | undefined> {
+    return this.#context.storage.get<number>(FINISHED_PASS_BEGAN);
   }
 
   hasChecked({ checkedAt }: Memory): boolean {
@@ -53,21 +54,21 @@ export class Round {
   }
 
   /** The redirect or the failure that the request met with in an earlier run. */
-  async replay({ id, url, redirects = [] }: Request): Promise<Response | Loss | undefined> {
-    const trial = this.#earlier && (await this.#context.lasting.get<Trial>(this.#tried + id));
-    if (!Array.isArray(trial)) return trial;
-    const hop = trial[redirects.length];
+  async replay({ id, url, redirects = [] }: Request): Promise<Response | FailureEffect | undefined> {
+    const outcome = this.#earlier && (await this.#context.lasting.get<Outcome>(this.#tried + id));
+    if (!Array.isArray(outcome)) return outcome;
+    const hop = outcome[redirects.length];
     if (hop?.url !== url) return undefined;
     return { url, status: hop.status, headers: { location: hop.location }, body: new Uint8Array() };
   }
 
-  /** Failures use up a limit on pages, so each run must not meet them anew. */
-  noteFailure(request: Request, loss: Loss): void {
-    // It will be replayed at the first hop, which is not what was lost.
-    this.#note(request, request.redirects ? { ...loss, meeting: "missed" } : loss);
+  /** Failures count against a limit on pages. If each run repeated them, the pass might never get past them. */
+  noteFailure(request: Request, effect: FailureEffect): void {
+    // After a redirect it is the target that failed. The failure is replayed for the first URL, which is not gone.
+    this.#note(request, request.redirects ? { ...effect, meeting: "missed" } : effect);
   }
 
-  /** Redirects likewise use up a limit on time. */
+  /** Redirects are not repeated either, since they count against a limit on time. */
   noteRedirects(request: Request): void {
     const { url: last, redirects } = request;
     if (!redirects?.every(({ status, method }) => status >= 300 && method === "GET")) return;
@@ -86,16 +87,16 @@ export class Round {
     );
   }
 
-  /** Leaves the rest of the round to the next run. */
+  /** Leaves the rest of the pass to the next run. */
   async suspend(): Promise<void> {
     const { storage, lasting } = this.#context;
     lasting.set(this.#key, { from: this.#earlier?.from ?? (await storage.get<number>(BEGAN)), to: Date.now() });
   }
 
-  /** Ends the round, and queues what was postponed. */
+  /** Ends the pass, and queues what was postponed. */
   async end(): Promise<void> {
     const { storage, lasting, add } = this.#context;
-    storage.set(ENDED_FROM, this.#earlier?.from ?? this.runBegan);
+    storage.set(FINISHED_PASS_BEGAN, this.#earlier?.from ?? this.runBegan);
     this.#earlier = undefined;
     lasting.delete(this.#key);
     storage.set(BEGAN, Date.now());
@@ -108,7 +109,7 @@ export class Round {
     await add(requests);
   }
 
-  #note(request: Request, trial: Trial): void {
-    this.#context.lasting.set(this.#tried + request.id, trial, request);
+  #note(request: Request, outcome: Outcome): void {
+    this.#context.lasting.set(this.#tried + request.id, outcome, request);
   }
 }

@@ -29,7 +29,7 @@ test.each([
   expect(await changesOf(await watchedSite({ ...routes }), 4, limit)).toEqual(ALL);
 });
 
-test("the next round keeps the order of the last, so no edit waits longer than one", async () => {
+test("the next pass keeps the order of the last, so no edit waits longer than one", async () => {
   const watched = await watchedSite({ ...HUB }, { concurrency: 1 });
   await watched.again({}, { maxPages: 15 });
   // Time for what was postponed to reach the disk, where it is sorted.
@@ -60,7 +60,7 @@ test("nor do redirects, under another plugin's limit on requests", async () => {
   expect(await changesOf(watched, 5, { plugins: [stopAfter(12)] })).toEqual(ALL);
 });
 
-test("pages are reported gone when the round ends, as many at a time as the limit on items allows", async () => {
+test("pages are reported gone when the pass ends, as many at a time as the limit on items allows", async () => {
   const watched = await watchedSite({ ...HUB });
   await watched.again();
   Object.assign(watched.site.routes, { "/": html("", ...PAGES.slice(0, 12)), "/p/0": { status: 404 } });
