@@ -109,7 +109,7 @@ test("a resumed crawl discards what came after its last commit, in any file", as
       .sort((a, b) => a.length - b.length || a.localeCompare(b))
       .map((name) => join(dirname(path), name));
   const earlier = parts();
-  appendFileSync(earlier.at(-1), readFileSync(path).subarray(0, 1000));
+  appendFileSync(earlier.at(-1), readFileSync(earlier[1]).subarray(0, -100));
   writeFileSync(path.replace(".warc", `-0000${earlier.length}.warc`), "left by a kill");
   await keep(site.origin, options);
   const files = await Promise.all(parts().map(readRecords));
