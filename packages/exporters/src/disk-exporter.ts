@@ -21,20 +21,20 @@ export interface Destination {
   fileOf: (name: string) => string;
   /** Runs before the first request, with the lock held. */
   prepare: (name: string, warn: (message: string) => void) => Promise<Build>;
-  /** Whether publishing adds to what is there, so that a poor run takes nothing away. */
+  /** Whether publishing only adds to what is there. If so, even a failed run is published. */
   onlyAdds?: boolean;
-  /** Why it cannot hold an item, if it cannot. */
+  /** Gives the reason why this output cannot hold an item, or `undefined` if it can. */
   objectionTo?: (item: unknown) => string | undefined;
 }
 
-/** Lasts as long as the crawl's state folder. Without one, each run has a new id. */
+/** An id for the crawl's state folder, by which a crawl knows its own spool. With no state, each run has a new id. */
 async function stateId(context: Context | undefined): Promise<string> {
   const id = (await context?.lasting.get<string>("id")) ?? randomUUID();
   context?.lasting.set("id", id);
   return id;
 }
 
-/** A plugin that wraps `exportTo` may pass on no `context`. */
+/** The exporter for a file or a folder. `context` is absent if a plugin that wraps `exportTo` did not pass it on. */
 export function diskExporter(template: string, destination: Destination, context: Context | undefined): Exporter {
   const warn = (message: string): void => (context ? context.logger.warn(message) : process.emitWarning(message));
   let name: string;
@@ -55,8 +55,8 @@ export function diskExporter(template: string, destination: Destination, context
       await releaseTime();
     }
   }
-  const tell = (state: "opened" | "written" | "kept"): void => context?.emit("output", { name, state });
-  const publish = (): Promise<void> => output.publish(build).then(() => tell("written"));
+  const emit = (state: "opened" | "written" | "kept"): void => context?.emit("output", { name, state });
+  const publish = (): Promise<void> => output.publish(build).then(() => emit("written"));
   return {
     async open({ position, sharedId, reject }) {
       const { fill, release } = await claimTime([template], context);
@@ -67,7 +67,7 @@ export function diskExporter(template: string, destination: Destination, context
         const isWorker = sharedId !== undefined;
         output = await Output.open(name, file, { owner, isWorker, position: position as Position | undefined, warn });
         build = await destination.prepare(name, warn);
-        tell("opened");
+        emit("opened");
       } catch (error) {
         await close(true);
         throw error;
@@ -75,10 +75,12 @@ export function diskExporter(template: string, destination: Destination, context
     },
     write: (items) => output.append(toLines(items.filter(fits), onReject)),
     sync: () => output.sync(),
-    // A run that never got going does not replace an earlier output with an empty one.
-    publish: ({ paused, reason }) =>
-      ((paused || reason === "already-finished") && output.isEmpty && existsSync(file)) || publish(),
-    salvage: () => (destination.onlyAdds || !existsSync(file) ? publish() : tell("kept")),
+    async publish({ paused, reason }) {
+      // A run that never got going does not replace an earlier output with an empty one.
+      const didNothing = (paused || reason === "already-finished") && output.isEmpty;
+      if (!didNothing || !existsSync(file)) await publish();
+    },
+    salvage: () => (destination.onlyAdds || !existsSync(file) ? publish() : emit("kept")),
     close: ({ resumable }) => close(resumable),
   };
 }

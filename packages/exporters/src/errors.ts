@@ -3,7 +3,7 @@ export const exportError = (code: string, message: string, cause?: unknown): Err
 
 export const codeOf = (error: unknown): string => String(Object(error).code ?? "");
 
-/** For `.catch`: a file that is not there gives `undefined`. Any other error, such as EMFILE, must not pass for that. */
+/** For `.catch`: a file that is not there gives `undefined`. Any other error, such as EMFILE, is thrown again. */
 export function ifMissing(error: unknown): undefined {
   if (!["ENOENT", "ENOTDIR"].includes(codeOf(error))) throw error;
   return undefined;
@@ -29,7 +29,7 @@ export function cannotWrite(path: string, error: unknown, advice = ""): Error {
   return exportError(code, `Cannot write ${path}: ${cause}.${advice && ` ${advice}`}`, error);
 }
 
-/** Runs file operations, and has a system error name the output and its cause. */
+/** Runs file operations. A system error is thrown again with a message that names the output and the cause. */
 export async function writing<T>(path: string, task: () => Promise<T>): Promise<T> {
   try {
     return await task();

@@ -1,4 +1,4 @@
-// What the outputs that hold pages' text have in common.
+// Shared by the outputs that hold pages' text: the Markdown folder, the single Markdown file and llms.txt.
 
 import { createHash } from "node:crypto";
 
@@ -26,8 +26,8 @@ export const folderAddressOf = (url: string): string | undefined =>
   /^[^?#]*\/$/.test(url) ? url : INDEX_FILE.exec(url)?.[1];
 
 /**
- * The same for two such addresses if they give the same text, with or without front matter. Their links to places in
- * the page itself differ, and do not count.
+ * A digest that shows whether `/guide/` and `/guide/index.html` have the same text. It ignores what is bound to differ:
+ * how each was found, in the front matter, and which of the two addresses their links use.
  */
 export function fingerprintOf(text: string, folderAddress: string): string {
   const [first, ...afterLinks] = text

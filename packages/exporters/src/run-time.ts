@@ -7,24 +7,28 @@ import { codeOf, exportError, writing } from "./errors.ts";
 import { lock, type Unlock } from "./files/lock.ts";
 import { isFolder, manifestOf } from "./folder/manifest.ts";
 
+// `{time}` in an output's name becomes the time when the run began. Two runs that begin in one second must not get the
+// same name, so a run locks its time, and takes the next second if that is locked or its files exist.
+
 const TIME = "{time}";
 
 export const isTimed = (name: string): boolean => name.includes(TIME);
 
 /** `2026-03-01T02-00-00Z`: it sorts, and has no colon, which Windows forbids. */
-const spell = (ms: number): string => `${new Date(ms).toISOString().slice(0, 19).replaceAll(":", "-")}Z`;
-const withTime = (name: string, ms: number): string => name.replaceAll(TIME, spell(ms));
+const formatTime = (ms: number): string => `${new Date(ms).toISOString().slice(0, 19).replaceAll(":", "-")}Z`;
+const withTime = (name: string, ms: number): string => name.replaceAll(TIME, formatTime(ms));
 const hasSpool = (path: string): boolean => existsSync(`${isFolder(path) ? manifestOf(path) : path}.partial`);
 
 interface Claim {
+  /** Puts the time into a name. */
   fill: (name: string) => string;
   release: Unlock;
 }
 
-/** The time of each run, which its signal stands for, and the names that have been claimed with it. */
+/** Each run's timestamp and the names that have been claimed with it, keyed by the run's AbortSignal. */
 const runs = new WeakMap<object, { ms: number; names: string[] }>();
 
-/** Keeps other runs from taking this time for these names, until their files exist. */
+/** Locks this time for these names. Gives `undefined` if another run has locked it. */
 async function reserve(names: string[], ms: number, owner?: string): Promise<Unlock | undefined> {
   const unlocks: Unlock[] = [];
   const release = async (): Promise<void> => void (await Promise.all(unlocks.map((unlock) => unlock())));
@@ -45,7 +49,7 @@ async function reserve(names: string[], ms: number, owner?: string): Promise<Unl
   }
 }
 
-/** The time that this crawl took before it was stopped. Each worker of a job has its own, known by its spool. */
+/** The time that this crawl had before it was stopped. A worker of a shared job takes one whose spool is there, unlocked. */
 async function resumeTime(names: string[], context: Context): Promise<[ms: number, release: Unlock] | undefined> {
   if (!context.shared) {
     const stored = await context.storage.get<{ ms: number; owner: string }>("time");
@@ -75,7 +79,7 @@ async function newTime(names: string[], start: number, context?: Context): Promi
   }
 }
 
-/** Settles what `{time}` stands for in these names: the same as in the run's other names, wherever that is free. */
+/** Chooses the time for these names. It is the one in the run's other names, unless that would give an existing file. */
 export async function claimTime(given: readonly string[], context: Context | undefined): Promise<Claim> {
   const run = context && runs.get(context.signal);
   const names = [...new Set(given.map(normalize))].filter((name) => isTimed(name) && !run?.names.includes(name));
@@ -86,11 +90,11 @@ export async function claimTime(given: readonly string[], context: Context | und
   return { fill: (name) => withTime(name, ms), release };
 }
 
-/** A plugin that settles `{time}` in files' names. */
+/** A plugin that chooses the time for `{time}` in file names. */
 export interface RunTime {
   name: string;
   setup: (context: object) => Promise<{ dispose: () => Promise<void> }>;
-  /** A name with the time of the latest run in it. It can be asked from the next plugin's `setup` on. */
+  /** Puts the latest run's time into a name. It works once this plugin's `setup` has run, so in any later plugin's. */
   fill: (name: string) => string;
 }
 

@@ -4,7 +4,7 @@ import { codeOf, exportError, ifMissing } from "../errors.ts";
 
 export type Unlock = () => Promise<void>;
 
-/** Tells this process from a dead one with the same id, as in a container that was restarted. All threads share it. */
+/** When this process started. It tells it from a dead one with the same PID, as in a restarted container. */
 const STARTED = String(performance.timeOrigin);
 
 function isRunning(pid: number, started: string | undefined): boolean {
@@ -21,7 +21,8 @@ function isRunning(pid: number, started: string | undefined): boolean {
  * Keeps two crawls on one machine from writing one output. Each adds a line, `PID STARTED OWNER`, to OUTPUT.lock, and
  * the first whose process runs holds it. A dead holder's line is never deleted, so two successors cannot both win.
  *
- * `owner` is for a crawl whose state keeps it from running twice: a line that it left is stale, whoever has the id now.
+ * A crawl with a state folder passes its id as `owner`. Such a crawl cannot run twice at once, so an earlier line with
+ * that owner is stale, even if another process has its PID by now.
  */
 export async function lock(output: string, owner: string = randomUUID()): Promise<Unlock> {
   const path = `${output}.lock`;

@@ -8,7 +8,7 @@ import { type Position, Spool } from "./spool.ts";
 import { type Note, removeNote, writeNote } from "./spool-note.ts";
 import { findSlot, spoolPath, type Writer } from "./spool-slots.ts";
 
-/** Makes what readers see from the items. It may use any path that starts with `draft`, and must leave none behind. */
+/** Writes the finished output, `target`. It may use any path that starts with `draft` meanwhile, and must remove them all. */
 export type Build = (items: Source, paths: { target: string; draft: string }) => Promise<void>;
 
 interface Parts {
@@ -20,7 +20,7 @@ interface Parts {
   unlock?: Unlock;
 }
 
-/** An output that is either as it was or whole: items gather in a spool beside it, from which it is built. */
+/** An output that is never seen half-written. Items gather in a spool file beside it, from which `publish` builds it. */
 export class Output {
   readonly #parts: Parts;
   #state: Note["state"] | undefined;
@@ -30,7 +30,7 @@ export class Output {
     this.#parts = parts;
   }
 
-  /** `name` is for messages. Outside a crawl there is no `writer`, no lock, and a spool with a name of its own. */
+  /** `name` is for messages. With no `writer`, as for `toCsv`, it takes no lock, and its spool gets a random name. */
   static open(name: string, path: string, writer?: Writer): Promise<Output> {
     return writing(name, async () => {
       const target = await prepare(path);
@@ -86,7 +86,7 @@ export class Output {
       await spool.close();
       const keep = (resumable || this.#failedToPublish) && !this.isEmpty;
       if (!keep) await spool.remove();
-      // Removing a note needs no descriptor and no room, either of which may be what publishing lacked.
+      // A spool with no note is never discarded. The note is removed, not rewritten, since the disk may be full.
       if (!keep || (this.#failedToPublish && this.#state === "scratch")) await removeNote(spool.path);
     } finally {
       await unlock?.();

@@ -4,12 +4,12 @@ import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, ifMissing } from "../errors.ts";
 
-/** What a rename gives for a file that is mounted by itself, is on another disk, or on Windows is open. */
+/** The errors of a rename onto a file that is a mount point, is on another disk, or is open on Windows. */
 const CANNOT_RENAME = ["EBUSY", "EXDEV", "EPERM", "EACCES"];
 /** On Windows, virus scanners and indexers hold a new file for a moment. */
 const WAITS_MS = process.platform === "win32" ? [20, 100, 400, 1000] : [];
 
-/** Has `write` make a draft, which then takes the target's place: at once, or if no rename can work, by a copy. */
+/** Calls `write` to make a draft, and renames that over the target. Where a rename cannot work, it copies the draft. */
 export async function replace(
   target: string,
   draft: string,

@@ -1,14 +1,15 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { ifMissing } from "../errors.ts";
 
-/** `FILE.partial.job` says whose a spool is. A spool with no note is never discarded. */
+/** The content of `FILE.partial.job`, which tells which crawl a spool belongs to. A spool with no note is never discarded. */
 export interface Note {
   /** The id of a shared job or of a state folder. */
   owner: string;
   /**
-   * - `scratch`: nothing will resume from it.
-   * - `resumable`: a crawl with state may.
-   * - `unpublished`, `published`: it is a worker's, whose file lacks some of the items, or has them all.
+   * - `scratch`: no crawl will resume from the spool.
+   * - `resumable`: a crawl with state may resume from it.
+   * - `unpublished`: it belongs to a worker of a shared job, and has items that the output lacks.
+   * - `published`: it belongs to such a worker, and the output has all its items.
    */
   state: "scratch" | "resumable" | "unpublished" | "published";
 }

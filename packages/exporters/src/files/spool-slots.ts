@@ -8,7 +8,9 @@ import { readNote } from "./spool-note.ts";
 export interface Writer {
   /** The id of its shared job, or else of its state. */
   owner: string;
+  /** Whether it is a worker of a shared job. */
   isWorker: boolean;
+  /** Present if it is being resumed. */
   position: Position | undefined;
   warn: (message: string) => void;
 }
@@ -35,8 +37,8 @@ export async function findSlot(
         `${path} may hold items of another job, whose worker was killed. ${advice}`,
       );
     }
-    const isSpent = state === "scratch" || (isWorker && state === "published");
-    if (isSpent || !(await stat(path).catch(ifMissing))?.size) continue;
+    const isDisposable = state === "scratch" || (isWorker && state === "published");
+    if (isDisposable || !(await stat(path).catch(ifMissing))?.size) continue;
     warn(`${path} holds the items of an unfinished crawl, and is left alone. Delete it if they are not wanted.`);
     taken.add(slot);
   }

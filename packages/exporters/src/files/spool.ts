@@ -4,9 +4,11 @@ import { StringDecoder } from "node:string_decoder";
 import { crc32 } from "node:zlib";
 import { exportError, ifMissing } from "../errors.ts";
 
-/** How far a spool was committed, and a checksum of the bytes just before, to know it for the same file. */
+/** Where a resumed crawl goes on writing. */
 export type Position = {
+  /** How much of the spool was committed. */
   bytes: number;
+  /** A checksum of the last of those bytes, which shows whether the file is still the same. */
   tail: number;
   /** Present if the spool is `FILE.SLOT.partial`, because `FILE.partial` was another crawl's. */
   slot?: number;
@@ -26,7 +28,7 @@ export class Spool {
     this.#file = file;
   }
 
-  /** Opens it cut back to a position; with `"end"`, to its last whole line. */
+  /** Opens it, and truncates it: to a stored position, to nothing (`"start"`), or to its last whole line (`"end"`). */
   static async open(path: string, at: Position | "start" | "end"): Promise<Spool> {
     const size = (await stat(path).catch(ifMissing))?.size;
     const refuse = (problem: string): Error =>
@@ -91,18 +93,18 @@ export class Spool {
   }
 
   async #position(): Promise<Position> {
-    return { bytes: this.#bytes, tail: crc32(await this.#before(this.#bytes)) };
+    return { bytes: this.#bytes, tail: crc32(await this.#tailBefore(this.#bytes)) };
   }
 
   async #endOfLastLine(size: number): Promise<number> {
     for (let end = size; end > 0; end -= TAIL_BYTES) {
-      const block = await this.#before(end);
+      const block = await this.#tailBefore(end);
       if (block.includes(10)) return end - block.length + block.lastIndexOf(10) + 1;
     }
     return 0;
   }
 
-  #before(end: number): Promise<Buffer> {
+  #tailBefore(end: number): Promise<Buffer> {
     return this.#slice(Math.max(0, end - TAIL_BYTES), end);
   }
 

@@ -6,7 +6,7 @@ export interface Page {
   url: string;
   title: string;
   description: string;
-  /** What tells it from its twin, such as `/guide/` from `/guide/index.html`. */
+  /** A digest of its text, if its address is like `/guide/` or `/guide/index.html`. Equal ones show that those are one page. */
   fingerprint: string;
 }
 
@@ -19,11 +19,12 @@ export const escaped = (text: string): string =>
     .trim()
     .replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|#$/gu, "\\$&");
 
+/** A URL as the target of a Markdown link. */
 export const addressIn = (url: string): string =>
   url.replace(/[\s<>()\\\p{Cc}]/gu, (sign) => Buffer.from(sign).toString("hex").toUpperCase().replace(/../g, "%$&"));
 
-/** A folder comes before what is in it, and `page-2` before `page-10`. It depends on no locale. */
-function placeOf(url: string): string {
+/** A key to sort addresses by. A folder comes before what is in it, and `page-2` before `page-10`. It depends on no locale. */
+function sortKeyOf(url: string): string {
   const address = folderAddressOf(url) ?? url;
   const place = address.replace(/\d{1,12}/g, (digits) => digits.padStart(12, "0")).replaceAll("/", "\x01");
   return `${place}\0${url}`;
@@ -48,10 +49,10 @@ export async function* readPages(
   }
 }
 
-/** The pages in the order of their addresses, without those that only repeat a twin. */
+/** The pages in the order of their addresses, with one of `/guide/` and `/guide/index.html` if they are the same. */
 export function inOrder(pages: Iterable<Page>): Page[] {
   const seen = new Set<string>();
-  return Array.from(pages, (page) => [placeOf(page.url), page] as const)
+  return Array.from(pages, (page) => [sortKeyOf(page.url), page] as const)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, page]) => page)
     .filter(({ url, fingerprint }) => {

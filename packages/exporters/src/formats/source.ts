@@ -6,10 +6,11 @@ export interface Format {
   (source: Source, tools: { scratch: string; warn: (message: string) => void }): AsyncIterable<string | Uint8Array>;
   /** Loads its library, so that a missing one is found before the crawl and not after it. */
   load?: () => Promise<unknown>;
-  /** The suffixes of files that belong to the file that is replaced, and must go with it. */
+  /** The suffixes of files that must be deleted when the output is replaced, such as SQLite's `-wal`. */
   companions?: readonly string[];
 }
 
+/** Each piece of a source ends in a line feed. */
 export const linesOf = (piece: string): string[] => piece.slice(0, -1).split("\n");
 
 export async function* batchesOf(source: Source): AsyncGenerator<unknown[]> {

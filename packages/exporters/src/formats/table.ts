@@ -62,14 +62,14 @@ export async function columnsOf(
   return [...columns, { name, type: "json", of: rest }];
 }
 
-/** SQL engines take `Price` and `price` for one name. A changed name never displaces a key that is spelt so. */
+/** Gives each key a column name. SQL ignores letter case, so `price` after `Price` becomes `price_2`, unless that is a key too. */
 function namer(keys: string[]): (key: string) => string {
-  const spoken = new Set(keys.map((key) => key.toLowerCase()));
+  const reserved = new Set(keys.map((key) => key.toLowerCase()));
   const given = new Set<string>();
   return (key) => {
     const legal = key.replace(/[\0\p{Surrogate}]/gu, "_") || "_";
     const isFree = (name: string): boolean =>
-      !given.has(name.toLowerCase()) && (name === key || !spoken.has(name.toLowerCase()));
+      !given.has(name.toLowerCase()) && (name === key || !reserved.has(name.toLowerCase()));
     let name = legal;
     for (let number = 2; !isFree(name); number++) name = `${legal}_${number}`;
     given.add(name.toLowerCase());
