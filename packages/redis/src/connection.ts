@@ -5,7 +5,7 @@ import { Redis } from "ioredis";
 export const redisError = (code: string, message: string): Error => Object.assign(new Error(message), { code });
 
 /** What Redis answers during a long script, a restart or a failover. The command had no effect. */
-const NOT_NOW = /\b(?:BUSY|READONLY|LOADING|MASTERDOWN|NOREPLICAS|TRYAGAIN|UNBLOCKED)\b/;
+const TRY_LATER = /\b(?:BUSY|READONLY|LOADING|MASTERDOWN|NOREPLICAS|TRYAGAIN|UNBLOCKED)\b/;
 const RETRY_MS = 200;
 /** After a failover the address may lead to another server, which only a new connection finds. */
 const TRIES_A_CONNECTION = 10;
@@ -13,7 +13,7 @@ const JOIN_MS = 10_000;
 /** Trouble is warned of again only after this long without any. */
 const QUIET_MS = 15_000;
 
-/** An address fit to print: without its password. */
+/** Checks a Redis URL, and gives its address without the password, for messages. */
 export function checkUrl(url: string): string {
   const parsed = URL.parse(url);
   if (parsed?.host && /^rediss?:$/.test(parsed.protocol) && /^\/?\d*$/.test(parsed.pathname))
@@ -69,18 +69,18 @@ export class Connection {
       clearTimeout(timer);
     }
     this.#isOpen = true;
-    return this.patiently(first, JOIN_MS);
+    return this.withRetries(first, JOIN_MS);
   }
 
   /** Repeats commands for as long as Redis says that it cannot take them now. */
-  async patiently<T>(commands: () => Promise<T>, patienceMs = Infinity): Promise<T> {
+  async withRetries<T>(commands: () => Promise<T>, giveUpMs = Infinity): Promise<T> {
     for (let tries = 1; ; tries++) {
       try {
         return await commands();
       } catch (error) {
         const { message } = error as Error;
-        const [word] = NOT_NOW.exec(message) ?? [];
-        if (!word || !this.#isOpen || tries * RETRY_MS > patienceMs)
+        const [word] = TRY_LATER.exec(message) ?? [];
+        if (!word || !this.#isOpen || tries * RETRY_MS > giveUpMs)
           throw redisError("CRAWL_REDIS", `Redis at ${this.#address} refused a command: ${message}`);
         this.#warnOnce(`Redis at ${this.#address} answers ${word}`);
         await sleep(RETRY_MS);

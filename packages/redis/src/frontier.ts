@@ -2,10 +2,10 @@ import type { Commit, Frontier, FrontierSetup, Lease, Offer, Settlement, Shelf }
 import type { Redis } from "ioredis";
 import { Connection } from "./connection.ts";
 import { Gate, type Ticket } from "./gate.ts";
-import { Jobs } from "./jobs.ts";
-import { type Held, Leases } from "./leases.ts";
+import { Leases, type TicketLease } from "./leases.ts";
 import { digest, Offers } from "./offers.ts";
-import { Reads } from "./reads.ts";
+import { ReadCache } from "./read-cache.ts";
+import { TicketQueue } from "./ticket-queue.ts";
 
 interface Parts {
   connection: Connection;
@@ -15,6 +15,7 @@ interface Parts {
   setup: FrontierSetup;
 }
 
+/** A frontier that several workers share. `script/script.ts` describes how it works, and what it stores. */
 export class RedisFrontier implements Frontier {
   readonly durable = true;
   readonly sharedId: string;
@@ -22,14 +23,14 @@ export class RedisFrontier implements Frontier {
   readonly #connection: Connection;
   readonly #listener: Redis;
   readonly #gate: Gate;
-  readonly #jobs: Jobs;
+  readonly #queue: TicketQueue;
   readonly #leases: Leases;
   readonly #offers: Offers;
-  readonly #reads: Reads;
+  readonly #reads: ReadCache;
   readonly #leaseMs: number;
-  /** A list, as a request can come back to a worker that was cut off for a while and still holds it. */
-  readonly #settled = new Map<string, { lease: Held; counted: boolean }[]>();
-  /** Ends when BullMQ has every ticket that this worker was given for it. */
+  /** Finished leases that wait for a commit, by request id. A worker that was cut off may hold one request twice. */
+  readonly #settled = new Map<string, { lease: TicketLease; counted: boolean }[]>();
+  /** Settles once all the tickets that the gate issued to this worker have been added to BullMQ. */
   #posting: Promise<unknown> = Promise.resolve();
   #postingError: unknown;
   #sweptAt = -Infinity;
@@ -42,7 +43,8 @@ export class RedisFrontier implements Frontier {
       const onTickets = (tickets: Ticket[]): void => frontier.#post(tickets);
       const gate = new Gate(connection, { job, leaseMs, capacity: setup.capacity, onTickets });
       const frontier = new RedisFrontier({ connection, gate, job: await gate.join(), leaseMs, setup });
-      await Promise.all([frontier.#listener.subscribe(`${gate.prefix}lull`), frontier.#jobs.ready()]);
+      // The script publishes on this channel when the last ticket has finished.
+      await Promise.all([frontier.#listener.subscribe(`${gate.prefix}lull`), frontier.#queue.ready()]);
       return frontier;
     } catch (error) {
       connection.close();
@@ -59,10 +61,10 @@ export class RedisFrontier implements Frontier {
       .on("error", () => {})
       .on("message", () => this.#wake());
     this.#gate = gate;
-    this.#jobs = new Jobs(connection, gate.prefix, leaseMs);
-    this.#leases = new Leases(gate, this.#jobs, setup, leaseMs);
+    this.#queue = new TicketQueue(connection, gate.prefix, leaseMs);
+    this.#leases = new Leases(gate, this.#queue, setup, leaseMs);
     this.#offers = new Offers(gate, setup.pace);
-    this.#reads = new Reads(gate);
+    this.#reads = new ReadCache(gate);
     this.#leaseMs = leaseMs;
   }
 
@@ -78,8 +80,8 @@ export class RedisFrontier implements Frontier {
     const gate = this.#gate;
     for (let wasIdle = false; !this.#interrupted; ) {
       if (this.#postingError) throw this.#postingError;
-      const handedOn = this.#leases.claim();
-      if (handedOn) return handedOn;
+      const direct = this.#leases.claim();
+      if (direct) return direct;
       const woken = new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
@@ -89,12 +91,12 @@ export class RedisFrontier implements Frontier {
         if (gate.open === 0 && gate.behind) continue;
         if (gate.open === 0) return this.size === 0 ? "dry" : "spent";
       }
-      const job = await this.#jobs.next(woken);
+      const job = await this.#queue.next(woken);
       const lease = job && (await this.#leases.start(job));
       if (lease) return lease;
       wasIdle = !job;
     }
-    this.#jobs.stop();
+    this.#queue.stop();
     return "interrupted";
   }
 
@@ -105,18 +107,21 @@ export class RedisFrontier implements Frontier {
   }
 
   async release(lease: Lease, { unused, holdMs = 0 }: { unused: boolean; holdMs?: number }): Promise<void> {
-    if (await this.#leases.release(lease as Held, unused, holdMs)) this.#wake();
+    if (await this.#leases.release(lease as TicketLease, unused, holdMs)) this.#wake();
   }
 
   settle(lease: Lease, settlement: Settlement): Promise<void> | undefined {
-    if (!("counted" in settlement)) return this.#leases.requeue(lease as Held, settlement);
+    if (!("counted" in settlement)) return this.#leases.requeue(lease as TicketLease, settlement);
     const { id } = lease.request;
-    this.#settled.set(id, [...(this.#settled.get(id) ?? []), { lease: lease as Held, counted: settlement.counted }]);
+    this.#settled.set(id, [
+      ...(this.#settled.get(id) ?? []),
+      { lease: lease as TicketLease, counted: settlement.counted },
+    ]);
     return undefined;
   }
 
   reserve = (lease: Lease, count: number): Promise<number> =>
-    this.#gate.call("reserve", { id: (lease as Held).ticket, count });
+    this.#gate.call("reserve", { id: (lease as TicketLease).ticket, count });
   claim = (key: string, owner: string): Promise<boolean> =>
     this.#gate.call("claim", { key: digest(key), owner: digest(owner) });
   disown = (key: string): Promise<void> => this.#gate.call("disown", { key: digest(key) });
@@ -130,7 +135,7 @@ export class RedisFrontier implements Frontier {
     });
     const tickets = done.map(({ lease, counted }) => ({ id: lease.ticket, counted }));
     const committed = this.#gate.call("commit", { finished: tickets, writes, counts: [...counts] });
-    await (writes.length > 0 ? this.#reads.follow(committed) : committed);
+    await (writes.length > 0 ? this.#reads.duringWrite(committed) : committed);
     await Promise.all(done.map(({ lease }) => this.#leases.end(lease)));
   }
 
@@ -154,7 +159,7 @@ export class RedisFrontier implements Frontier {
   }
 
   async totals(): Promise<Map<string, number>> {
-    const totals = await this.#connection.patiently(() =>
+    const totals = await this.#connection.withRetries(() =>
       this.#connection.client.hgetall(`${this.#gate.prefix}totals`),
     );
     return new Map(Object.entries(totals).map(([name, total]) => [name, Number(total)]));
@@ -162,12 +167,12 @@ export class RedisFrontier implements Frontier {
 
   async close({ over }: { over: boolean }): Promise<{ resumable: boolean }> {
     try {
-      this.#jobs.stop();
+      this.#queue.stop();
       await this.#leases.close();
       await this.#posting;
       if (over && !this.over) await this.#gate.markOver();
     } finally {
-      await this.#jobs.close().catch(() => {});
+      await this.#queue.close().catch(() => {});
       this.#listener.disconnect();
       this.#connection.close();
     }
@@ -176,7 +181,7 @@ export class RedisFrontier implements Frontier {
 
   #post(tickets: Ticket[]): void {
     const confirm = (): Promise<void> => this.#gate.call("confirm", { ids: tickets.map(([id]) => id) });
-    const posted = this.#jobs.add(tickets).then(confirm);
+    const posted = this.#queue.add(tickets).then(confirm);
     this.#posting = Promise.all([this.#posting, posted]).then(
       () => {},
       (error: unknown) => {

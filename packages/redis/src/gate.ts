@@ -7,16 +7,16 @@ import { SCRIPT } from "./script/script.ts";
 
 /** Raise it, and migrate, whenever the keys or their values change shape. Format 2 only adds keys, such as queues of resources. */
 const FORMAT = "2";
-/** Time for the other workers to end, before a finished job's bulk is dropped. Its totals stay. */
-const LINGER_SECONDS = 3600;
-/** All of Redis waits for a call, so one takes no further step once it has this much JSON. */
+/** A finished job's large keys expire after this long, which gives the other workers time to end. Its totals stay. */
+const KEEP_FINISHED_SECONDS = 3600;
+/** A call blocks all of Redis, so no more steps are added to one that has this much JSON. */
 const CHARACTERS_A_CALL = 200_000;
 
 export type Ticket = [id: string, delayMs: number];
 
 interface Reply {
   values: unknown[];
-  /** Lua spells an empty list as an object. */
+  /** New tickets. Lua encodes an empty list as an object. */
   issued: Ticket[] | object;
   size: number;
   open: number;
@@ -39,16 +39,18 @@ export interface GateSettings {
 }
 
 /**
- * One job's keys in Redis, and calls to the script that guards them. One call is under way at a time, and the steps
- * asked for meanwhile share the next. So they take effect in order, even if a call has to be repeated.
+ * The client of the Lua script, which is called the gate because it decides when a request may start. One call is under
+ * way at a time. Operations that are asked for meanwhile go together in the next call, as its steps. So they take effect
+ * in order, even if a call has to be repeated.
  */
 export class Gate {
-  /** Requests not yet finished, and those among them with a ticket, as of the last call. */
+  /** How many requests were unfinished at the last call. */
   size = 0;
+  /** How many of those had a ticket. */
   open = 0;
   /** The script has work left over, so calls go on until it is done. */
   behind = false;
-  /** How many commits had written to the storage, and when that was heard. */
+  /** How many commits had written to the storage at the last call. */
   revision = 0;
   repliedAt = -Infinity;
   readonly prefix: string;
@@ -85,7 +87,7 @@ export class Gate {
     );
   }
 
-  /** Gives the operation's value, which is `false` where Lua has none. */
+  /** Runs one of the script's `ops`. Its value is `false` where Lua returns nothing. */
   call<T>(op: string, args: object = {}): Promise<T> {
     return new Promise((resolve, reject) => {
       this.#steps.push({ json: JSON.stringify({ op, ...args }), resolve, reject });
@@ -94,10 +96,10 @@ export class Gate {
   }
 
   markOver(): Promise<void> {
-    return this.#connection.patiently(async () => {
+    return this.#connection.withRetries(async () => {
       await this.#client.hset(`${this.prefix}meta`, "over", 1);
-      const bulk = ["seen", "noted", "hosts", "commits", "replies", "crawl"];
-      await Promise.all(bulk.map((name) => this.#client.expire(this.prefix + name, LINGER_SECONDS)));
+      const large = ["seen", "noted", "hosts", "commits", "replies", "crawl"];
+      await Promise.all(large.map((name) => this.#client.expire(this.prefix + name, KEEP_FINISHED_SECONDS)));
     });
   }
 
@@ -129,7 +131,7 @@ export class Gate {
     const head = JSON.stringify({ worker: this.#worker, serial: ++this.#serial, leaseMs, ...quotas });
     const call = `${head.slice(0, -1)},"steps":[${steps.map(({ json }) => json).join(",")}]}`;
     const json = await this.#connection
-      .patiently(() => this.#client.gate(this.prefix, call))
+      .withRetries(() => this.#client.gate(this.prefix, call))
       .catch((error: Error) => {
         const lost = `The job "${job}" has vanished from Redis: it was deleted, or Redis restarted without its append-only file.`;
         throw error.message.includes("JOBLOST") ? redisError("CRAWL_REDIS", lost) : error;

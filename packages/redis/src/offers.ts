@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import type { Offer, Pace, Queued } from "@crawl/core";
 import type { Gate } from "./gate.ts";
 
-/** Each call holds up all of Redis, so a long list goes in parts. */
+/** Each call blocks all of Redis, so a long list goes in parts. */
 const OFFERS_A_CALL = 500;
 /** Most links are to the same few pages, so this many taken keys are answered from memory. */
 const RECENT = 20_000;
-/** The bits of the script's answer to an offer. */
+/** The bits of the script's answer to an offer: it was new, and its key is in the seen set. */
 const [NEW, TAKEN] = [1, 2];
 
 /** 96 bits, which makes a collision among a billion URLs about one in 10^11. */
@@ -23,7 +23,7 @@ export const entryOf = ({ request, host }: Queued): object => ({
 
 const keyOf = (offer: Offer): string => ("skipped" in offer ? offer.skipped : offer.request.id);
 
-/** Passes offers to the shared seen set, unless their answer is known. */
+/** Offers requests to the shared queue, leaving out those that this worker already knows to have been seen. */
 export class Offers {
   readonly #gate: Gate;
   readonly #pace: (host: string) => Pace;
@@ -40,7 +40,9 @@ export class Offers {
     const unknown = [...offers.entries()].filter(([, offer]) => !this.#taken.has(keyOf(offer)));
     for (let at = 0; at < unknown.length; at += OFFERS_A_CALL) {
       const part = unknown.slice(at, at + OFFERS_A_CALL);
-      const answers = await this.#gate.call<string>("add", { offers: part.map(([, offer]) => this.#spell(offer)) });
+      const answers = await this.#gate.call<string>("add", {
+        offers: part.map(([, offer]) => this.#argumentsOf(offer)),
+      });
       if (this.#taken.size >= RECENT) this.#taken.clear();
       for (const [place, [index, offer]] of part.entries()) {
         const answer = Number(answers[place]);
@@ -51,7 +53,7 @@ export class Offers {
     return fresh;
   }
 
-  #spell(offer: Offer): object {
+  #argumentsOf(offer: Offer): object {
     const key = digest(keyOf(offer));
     if ("skipped" in offer) return { key, exclude: offer.exclude };
     return { key, after: offer.after ?? [], pace: this.#pace(offer.host), ...entryOf(offer) };

@@ -1,15 +1,15 @@
 import type { Shelf } from "@crawl/core";
 import type { Gate } from "./gate.ts";
 
-/** A reply of the script vouches for this long that nothing has been written since. */
+/** For this long after a reply, its revision is taken to be the current one. */
 const FRESH_MS = 20;
 const MAX_KNOWN = 2000;
 
 /**
- * Reads the shared storage. Each request reads its cookies, and the reply that started it has just told whether any
- * worker has written since the last read, so most reads need no round trip.
+ * Caches reads of the shared storage, since every request reads its cookies. Each reply of the script has the storage's
+ * revision, which goes up with every write. While that is the same, a cached value is still right.
  */
-export class Reads {
+export class ReadCache {
   readonly #gate: Gate;
   readonly #known = new Map<string, { value: string | undefined; revision: number }>();
   #writing = 0;
@@ -27,13 +27,13 @@ export class Reads {
     const found = await this.#gate.call<string | false>("read", { shelf, key });
     const value = found === false ? undefined : found;
     if (this.#known.size >= MAX_KNOWN) this.#known.clear();
-    // Under the revision from before the call, as a write may have followed the read within it.
+    // It is cached under the revision from before the call, since the same call may have written after it read.
     this.#known.set(name, { value, revision });
     return value;
   }
 
-  /** Until this worker's own write has landed, reads go to Redis behind it. */
-  follow(write: Promise<unknown>): Promise<unknown> {
+  /** Bypasses the cache until this worker's own write has finished, so that reads see it. */
+  duringWrite(write: Promise<unknown>): Promise<unknown> {
     this.#writing++;
     return write.finally(() => this.#writing--);
   }

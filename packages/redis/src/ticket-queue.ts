@@ -6,10 +6,10 @@ import type { Ticket } from "./gate.ts";
 const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
 
 /**
- * Tickets as BullMQ jobs: it wakes workers, keeps delays, and takes back what a dead worker held. A step that fails
- * because a lock was lost is left at that, since the job comes round again and the gate knows what it is still for.
+ * Passes tickets to workers as BullMQ jobs. BullMQ wakes workers, keeps delays, and takes back what a dead worker held.
+ * An error from a lost lock is ignored: BullMQ delivers that job again, and the gate then tells whether it is still needed.
  */
-export class Jobs {
+export class TicketQueue {
   readonly #token = randomUUID();
   readonly #connection: Connection;
   readonly #queue: Queue;
@@ -48,13 +48,13 @@ export class Jobs {
   /** Adding a ticket twice is harmless. */
   async add(tickets: Ticket[]): Promise<void> {
     const jobs = tickets.map(([jobId, delay]) => ({ name: "ticket", data: 0, opts: { jobId, delay, ...JOB_OPTIONS } }));
-    await this.#connection.patiently(() => this.#queue.addBulk(jobs));
+    await this.#connection.withRetries(() => this.#queue.addBulk(jobs));
   }
 
-  /** Blocks for a few seconds at most. If `woken` comes first, the same wait is taken up by the next call. */
+  /** Waits a few seconds at most for a job. If `woken` settles first it gives nothing, and the next call continues the wait. */
   async next(woken: Promise<unknown>): Promise<Job | undefined> {
     this.#next ??= this.#connection
-      .patiently(() => this.#worker.getNextJob(this.#token))
+      .withRetries(() => this.#worker.getNextJob(this.#token))
       .then((job) => {
         if (job?.id) this.#held.add(job.id);
         return job;
@@ -92,6 +92,6 @@ export class Jobs {
 
   async #end(job: Job, move: () => Promise<unknown>): Promise<void> {
     this.#held.delete(job.id as string);
-    await this.#connection.patiently(move).catch(() => {});
+    await this.#connection.withRetries(move).catch(() => {});
   }
 }
