@@ -56,7 +56,7 @@ test("each worker of a job has its own file, and finds it again", async () => {
   const [folder, job] = [scratch(), new Map()];
   async function worker(item) {
     const lasting = { set: (key, value) => job.set(key, value), entries: () => job };
-    const { exporter } = exportTo(join(folder, "{time}.jsonl")).setup({ shared: true, lasting, signal: {} });
+    const { exporter } = exportTo(join(folder, "{time}.jsonl")).setup({ shared: true, lasting, signal: {}, emit() {} });
     await exporter.open({ sharedId: "job" });
     await exporter.write([item]);
     return exporter;

@@ -28,7 +28,12 @@ const newState = () => new Map();
 async function begin(path, { state = newState(), position, sharedId } = {}) {
   const warnings = [];
   const lasting = { get: async (key) => state.get(key), set: (key, value) => state.set(key, value) };
-  const { exporter } = exportTo(path).setup({ lasting, logger: { warn: (line) => warnings.push(line) }, signal: {} });
+  const { exporter } = exportTo(path).setup({
+    lasting,
+    logger: { warn: (line) => warnings.push(line) },
+    signal: {},
+    emit() {},
+  });
   await exporter.open({ position, sharedId, reject() {} });
   async function finish(resumable = false, result = { paused: resumable, reason: "" }) {
     try {
