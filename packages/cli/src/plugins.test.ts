@@ -12,7 +12,7 @@ const lines = (path) => {
 };
 export default () => [
   { name: "loud", provides: { conversions: { shout: (text) => text.toUpperCase() } } },
-  { name: "formats", provides: { formats: { ".lines": lines, "vault:": (url) => Promise.reject(new Error("Cannot reach " + url)) } } },
+  { name: "formats", provides: { formats: { ".lines": lines, "safe:": lines, "vault:": (url) => Promise.reject(new Error("Cannot reach " + url)) } } },
 ];`;
 
 /** A project folder that has the plugin as a package, and the command as it is run there. */
@@ -21,9 +21,9 @@ function project() {
   mkdirSync(join(cwd, "node_modules/loud"), { recursive: true });
   writeFileSync(
     join(cwd, "node_modules/loud/package.json"),
-    '{ "name": "loud", "type": "module", "exports": "./index.js" }',
+    '{ "name": "loud", "type": "module", "exports": "./loud.js" }',
   );
-  writeFileSync(join(cwd, "node_modules/loud/index.js"), PLUGIN);
+  writeFileSync(join(cwd, "node_modules/loud/loud.js"), PLUGIN);
   return {
     read: (name) => readFileSync(join(cwd, name), "utf8"),
     run: (args, env) => node([BIN, ...args], { cwd, env }),
@@ -43,7 +43,16 @@ test("a package from the working folder gives a conversion and a format, and its
 
 test("a saved job has no secret, fetches nothing, and runs with its plugin and with a field overridden", async () => {
   const [site, { run, read }] = [await serve({ "/": html("Home") }), project()];
-  const flags = ["--plugin", "loud", "--field", "name=h1::shout", "--field", "n=h2", "-H", "Authorization: hunter2"];
+  const flags = [
+    "--plugin",
+    "./node_modules/loud",
+    "--field",
+    "name=h1::shout",
+    "--field",
+    "n=h2",
+    "-H",
+    "Authorization: hunter2",
+  ];
   await run([site.origin, ...flags, "--save-job", "job.ts"]);
   const [, variable] = /secret\("(\w+)"\)/.exec(read("job.ts"));
   expect([read("job.ts").includes("hunter2"), site.hits]).toEqual([false, []]);
@@ -71,4 +80,11 @@ test("a held run exits 4 and says why even with -q, prints no change, and --acce
 test("help into a pipe that closes prints no error", () => {
   const script = `{ "${process.execPath}" "${BIN}" --help 2>&3 | true; } 3>&1`;
   expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe("");
+});
+
+test("a saved job keeps no password of a snapshot's address", async () => {
+  const { run, read } = project();
+  const flags = ["--plugin", "loud", "--state", "s", "--incremental", "--snapshot", "safe://ann:hunter2@db.test/x"];
+  await run([(await serve({})).origin, ...flags, "--save-job", "job.ts"]);
+  expect(read("job.ts")).toContain('snapshot: secret("CRAWL_SNAPSHOT")');
 });

@@ -1,6 +1,6 @@
 import type { Chunk } from "@crawl/documents";
 import type { FieldValue, ValueOf } from "@crawl/html";
-import type { Extracted, Extractor } from "./read/extractors.ts";
+import type { Extracted, Extractor } from "./read/extractor-kinds.ts";
 import type { Fields } from "./read/spec.ts";
 
 /** The item of a page when no fields are asked for. */

@@ -7,7 +7,7 @@ import { optionError } from "./errors.ts";
 import type { ChunkOf, ItemOf, Shape } from "./items.ts";
 import type { AnySpiderOptions } from "./job.ts";
 import { documentsOf, suitsDocuments } from "./read/documents.ts";
-import type { Extractor } from "./read/extractors.ts";
+import type { Extractor } from "./read/extractor-kinds.ts";
 import { itemOf } from "./read/item.ts";
 import { pageNotes } from "./read/page-notes.ts";
 import { pageReader } from "./read/reader.ts";

@@ -1,5 +1,6 @@
-import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Plugin } from "@crawl/core";
 import { messageOf, usageError } from "../usage-error.ts";
 
@@ -14,9 +15,18 @@ export interface LoadedPlugin {
 
 const PATH = /^[./\\]|^[a-z]:[/\\]|^[^@][^/]*\.[cm]?[jt]s$/i;
 
+/** Node reads a package's `exports` only when it is imported by name, as its own files may do. */
+async function entryOf(path: string): Promise<string> {
+  const manifest = join(path, "package.json");
+  if (!existsSync(manifest)) return path;
+  const { name, exports } = JSON.parse(readFileSync(manifest, "utf8"));
+  const entry = name && exports && (await import("./modules.ts")).importerAt(manifest).esmResolve(name, { try: true });
+  return entry ? fileURLToPath(entry) : path;
+}
+
 async function load(given: string): Promise<LoadedPlugin> {
   const isPath = PATH.test(given) || statSync(given, { throwIfNoEntry: false })?.isFile();
-  const specifier = isPath ? resolve(given) : given;
+  const specifier = isPath ? await entryOf(resolve(given)) : given;
   if (isPath && !existsSync(specifier)) throw usageError(`--plugin: there is no file at ${given}.`);
   const importer = (await import("./modules.ts")).importerAt(isPath ? specifier : "plugin.js");
   if (!isPath && !importer.esmResolve(specifier, { try: true }))

@@ -13,8 +13,10 @@ export class Secrets {
   /** The environment variables that the job will read, with what each is for. */
   readonly needed = new Map<string, string>();
 
-  hide(options: SiteOptions & { target?: unknown }): Record<string, unknown> {
-    const { headers, login, redis, urls, target, proxy, output } = options;
+  hide(
+    options: SiteOptions & Partial<Record<"target" | "pages" | "links" | "redirects", unknown>>,
+  ): Record<string, unknown> {
+    const { headers, login, redis, urls, target, proxy, output, snapshot, pages, links, redirects } = options;
     const url = (given: unknown, name: string): unknown =>
       Array.isArray(given)
         ? given.map((each) => url(each, name))
@@ -32,7 +34,7 @@ export class Secrets {
       urls: url(urls, "start"),
       target: url(target, "start"),
       proxy: url(proxy, "proxy"),
-      output: url(output, "output"),
+      ...mapped({ output, snapshot, pages, links, redirects }, (name, value) => url(value, name)),
       redis: redis && { ...redis, url: url(redis.url, "redis") },
       headers: headers && mapped(headers, header),
       login: typeof login === "object" ? { url: url(login.url, "login"), fields: mapped(login.fields, field) } : login,

@@ -4,8 +4,8 @@ import { isHtml } from "@crawl/html";
 import type { PageLinks } from "@crawl/link-extractor/plugin";
 import type { SpiderPage } from "@crawl/spider";
 import type { AnySpiderOptions } from "../job.ts";
-import type { Content, Row } from "./reader.ts";
-import type { ItemSpec } from "./spec.ts";
+import type { Content } from "./reader.ts";
+import type { ItemSpec, Row } from "./spec.ts";
 import { textRows } from "./text.ts";
 
 declare module "@crawl/core" {

@@ -1,6 +1,6 @@
-import { nothingExtracted } from "./extractors.ts";
-import type { Content, Row } from "./reader.ts";
-import type { ItemSpec } from "./spec.ts";
+import { nothingExtracted } from "./extractor-kinds.ts";
+import type { Content } from "./reader.ts";
+import type { ItemSpec, Row } from "./spec.ts";
 
 export interface FieldWatch {
   note: (content: Content) => void;

@@ -1,5 +1,5 @@
 import type { Page, Request } from "@crawl/core";
-import { EXTRACTED_KEYS } from "./extractors.ts";
+import { EXTRACTED_KEYS } from "./extractor-kinds.ts";
 import type { Content } from "./reader.ts";
 import type { ItemSpec } from "./spec.ts";
 import { chunkKeys } from "./text.ts";

@@ -5,7 +5,6 @@ import {
   decode,
   type Field,
   type FieldsOptions,
-  type FieldValue,
   isHtml,
   linkResolver,
   type Source,
@@ -13,12 +12,10 @@ import {
 import { type PageLinks, pageLinks } from "@crawl/link-extractor/plugin";
 import { fromOption } from "../errors.ts";
 import { extractingReader } from "./extractors.ts";
-import type { ItemSpec } from "./spec.ts";
+import type { ItemSpec, Row } from "./spec.ts";
 import { checkText, markdownReader } from "./text.ts";
 
 export type Conversions = Record<string, Conversion>;
-
-export type Row = Record<string, FieldValue>;
 
 /** Something to tell the user once in a run, however many pages and threads meet it. */
 export interface Warning {

@@ -1,5 +1,5 @@
 import { compileFields, type Field, type FieldsOptions, type Source } from "@crawl/html";
-import type { Row } from "./reader.ts";
+import type { Row } from "./spec.ts";
 
 const isFilled = (value: unknown): boolean => value !== null && !(Array.isArray(value) && value.length === 0);
 

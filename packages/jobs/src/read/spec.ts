@@ -1,9 +1,12 @@
-import type { Field } from "@crawl/html";
+import type { Field, FieldValue } from "@crawl/html";
 import { optionError } from "../errors.ts";
-import { checkExtractor, type Extractor } from "./extractors.ts";
+import { checkExtractor, type Extractor } from "./extractor-kinds.ts";
 
 /** Selectors by the name of their key in an item. A name that ends in `[]` takes every match, as a list. */
 export type Fields = Readonly<Record<string, string>>;
+
+/** The values that were read for one item. */
+export type Row = Record<string, FieldValue>;
 
 /** How a page becomes items. */
 export interface ItemOptions {

@@ -1,6 +1,6 @@
 import type { ChunkOf, ItemOf, Shape } from "../items.ts";
 import { defineJob, type Job } from "../job.ts";
-import type { Extractor } from "../read/extractors.ts";
+import type { Extractor } from "../read/extractor-kinds.ts";
 import type { Fields } from "../read/spec.ts";
 import type { SiteOptions } from "./options.ts";
 import { planSite } from "./plan.ts";
