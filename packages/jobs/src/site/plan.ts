@@ -45,7 +45,9 @@ export async function planSite(options: SiteOptions): Promise<Plan<unknown>> {
   const folder = await folderOf(options);
   const sources = await sourcesOf({ urls: folder?.startUrl ?? urls, urlsFile, from, since }, own, warn);
   const documents = spec.documents ? documentsOf(spec, own, warn) : undefined;
-  const links = from !== "sitemap";
+  // With no address, a replay reads every stored page and follows no link.
+  const hasStart = [sources.startUrls, sources.sitemapUrls].flat().length > 0;
+  const links = from !== "sitemap" && (hasStart || !(own.replay || own.offline));
   const make = (used: ItemSpec) => pageItems(used, { conversions, documents, keep, links, threads });
   const { parse, plugin, again } = await withRepair(spec, make, { ...own, repair, conversions });
   const spider: AnySpiderOptions = {
