@@ -6,10 +6,11 @@ import { markdown } from "./markdown.ts";
 import { parquet } from "./parquet.ts";
 import type { Format } from "./source.ts";
 import { sqlite } from "./sqlite.ts";
+import type { TableOptions } from "./table.ts";
 import { type XmlOptions, xml } from "./xml.ts";
 
 /** Each format takes the options that are its own. */
-export interface ExportOptions extends JsonOptions, CsvOptions, XmlOptions {}
+export interface ExportOptions extends JsonOptions, CsvOptions, TableOptions, XmlOptions {}
 
 const FORMATS = new Map<string, (options: ExportOptions) => Format>([
   ["jsonl", jsonLines],

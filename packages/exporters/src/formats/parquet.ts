@@ -1,6 +1,5 @@
-import type { CsvOptions } from "./csv.ts";
 import { type Format, linesOf, recordOf } from "./source.ts";
-import { type ColumnType, columnsOf, textOf } from "./table.ts";
+import { type ColumnType, columnsOf, type TableOptions, textOf } from "./table.ts";
 
 const STRING = { type: "BYTE_ARRAY", converted_type: "UTF8" } as const;
 const ELEMENTS = {
@@ -20,11 +19,11 @@ function cell(value: unknown, type: ColumnType): unknown {
   return type === "integer" ? BigInt(value as number) : textOf(value);
 }
 
-export function parquet({ fields }: CsvOptions): Format {
+export function parquet(options: TableOptions): Format {
   const load = () => import("hyparquet-writer");
   const format: Format = async function* (source, { warn }) {
     const { ByteWriter, ParquetWriter } = await load();
-    const columns = await columnsOf(source, fields, warn);
+    const columns = await columnsOf(source, options, warn);
     const writer = new ByteWriter();
     const file = new ParquetWriter({
       writer,

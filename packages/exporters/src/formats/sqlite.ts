@@ -1,10 +1,9 @@
 import { createReadStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { storeIndex } from "../search/text-index.ts";
-import type { CsvOptions } from "./csv.ts";
 import { batchesOf, type Format, recordOf, type Source } from "./source.ts";
 import { loadSqlite } from "./sqlite-driver.ts";
-import { type Column, type ColumnType, columnsOf, textOf } from "./table.ts";
+import { type Column, type ColumnType, columnsOf, type TableOptions, textOf } from "./table.ts";
 
 /** A column with no declared type converts nothing, so that 7 and "007" both stay as they are. */
 const DECLARED: Record<ColumnType, string> = {
@@ -48,14 +47,14 @@ async function fill(path: string, columns: Column[], source: Source): Promise<vo
   }
 }
 
-export function sqlite({ fields }: CsvOptions): Format {
+export function sqlite(options: TableOptions): Format {
   const format: Format = async function* (source, { scratch, warn }) {
     // The driver's lock is a folder, which a kill leaves behind.
     const clear = (): Promise<unknown> =>
       Promise.all([scratch, `${scratch}.lock`].map((path) => rm(path, { force: true, recursive: true })));
     try {
       await clear();
-      await fill(scratch, await columnsOf(source, fields, warn), source);
+      await fill(scratch, await columnsOf(source, options, warn), source);
       yield* createReadStream(scratch);
     } finally {
       await clear();

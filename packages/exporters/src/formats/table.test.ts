@@ -67,6 +67,12 @@ for (const [extension, { describe, rows, columns, types, values }] of Object.ent
       expect((await rows(path)).map(Object.values)).toEqual(values);
     });
 
+    test("has the `columns` that no item has, and every other key too", async () => {
+      const path = newPath();
+      await exported(path, [{ extra: "kept", url: "a" }], { columns: ["url", "before"] });
+      expect(await rows(path)).toEqual([{ url: "a", before: null, extra: "kept" }]);
+    });
+
     test("keeps odd keys, and parts those that differ only in case", async () => {
       const path = newPath();
       const keys = ['"); DROP TABLE items; --', "a.b", "?1", "price", "Price", "price_2", "", "a\0b", "名前"];

@@ -1,4 +1,11 @@
+import type { CsvOptions } from "./csv.ts";
 import { batchesOf, recordOf, type Source } from "./source.ts";
+
+/** The options of SQLite and Parquet. */
+export interface TableOptions extends Pick<CsvOptions, "fields"> {
+  /** Columns that a SQLite or Parquet table has even if no item does. Other keys come after them. Default: none. */
+  columns?: readonly string[];
+}
 
 /** `json` holds arrays and objects. `mixed` has values of several of the other types. */
 export type ColumnType = "boolean" | "integer" | "real" | "text" | "json" | "mixed";
@@ -26,13 +33,15 @@ function widen(known: ColumnType | undefined, value: unknown): ColumnType | unde
   return [known, type].every((each) => each === "integer" || each === "real") ? "real" : "mixed";
 }
 
-/** Reads all the items to find a table's columns: `fields`, or every key in the order first seen. */
+/** Reads all the items to find a table's columns: `fields`, or else `columns` and every other key, as first seen. */
 export async function columnsOf(
   source: Source,
-  fields: readonly string[] | undefined,
+  { fields, columns: always }: TableOptions,
   warn: (message: string) => void,
 ): Promise<Column[]> {
-  const types = new Map<string, ColumnType | undefined>(fields?.slice(0, MAX_KEYS).map((key) => [key, undefined]));
+  const types = new Map<string, ColumnType | undefined>(
+    (fields ?? always)?.slice(0, MAX_KEYS).map((key) => [key, undefined]),
+  );
   const chosen = fields && new Set(fields);
   const isLeftOver = (key: string): boolean => !types.has(key) && (chosen?.has(key) ?? true);
   let overflows = false;

@@ -26,11 +26,9 @@ export interface OutputOptions {
    * plugin provides a format for. `{time}` in a name gives each run its own. Default: none.
    */
   output?: string | Writable | readonly (string | Writable)[];
-  /** How outputs are written. `columns` are those that a SQLite or Parquet output has even if no item does. */
-  outputOptions?: ExportOptions & { columns?: readonly string[] };
+  /** How outputs are written. */
+  outputOptions?: ExportOptions;
 }
-
-const TYPED_TABLE = /\.(?:sqlite|parquet)(?:\.gz)?$/i;
 
 function checkDistinct(paths: readonly string[]): void {
   const resolved = paths.map((path) => resolve(path));
@@ -55,16 +53,15 @@ export function outputPlugins(
   );
   checkDistinct(filesDir === undefined ? names : [...names, join(filesDir, "manifest.jsonl")]);
   const formats = { ...builtInFormats, ...provided(plugins, "formats") };
-  const { columns, ...options } = outputOptions;
   const time = runTime(names);
   const toItems = (target: string | Writable): Plugin => {
     if (typeof target !== "string") return exportTo(target);
-    const fields = options.fields ?? (TYPED_TABLE.test(target) ? columns : undefined);
-    return outputPlugin(target, formats, { ...options, fields }, time.fill);
+    return outputPlugin(target, formats, outputOptions, time.fill);
   };
   const toTable = ([name, rows]: (typeof tables)[number]): Plugin => {
     if (isFolder(name)) throw optionError(`${name} is a folder, and a table needs a file, such as table.csv.`);
-    return tableOutput(outputPlugin(name, formats, { ...options, fields: undefined }, time.fill), rows);
+    const options = { ...outputOptions, fields: undefined, columns: undefined };
+    return tableOutput(outputPlugin(name, formats, options, time.fill), rows);
   };
   const timing = names.length > 0 ? [{ ...time, provides: { fileNames: { time: time.fill } } }] : [];
   return { first: [...timing, ...targets.map(toItems)], last: tables.map(toTable) };
