@@ -66,17 +66,23 @@ for (const { id, manifest } of packages) {
   });
 }
 
-test("the tarballs together crawl, and name an optional package that is missing", async () => {
+test("the tarballs of a plain `npm pack` together crawl, and name an optional package that is missing", async () => {
   const folder = project("together");
   const crawl = localCommand(folder);
-  await install(folder, ...ids.filter((id) => id !== "redis" && id !== "browser").map(tarball));
+  const plain = await packFolders(
+    packages.map((each) => each.folder),
+    project("plain"),
+  );
+  await install(folder, ...withSiblings(["cli"]).map((id) => plain[ids.indexOf(id)]));
   await assertCrawls(folder, crawl, origin);
   await compile(folder, "spider");
   const redis = ["--redis", origin.replace("http", "redis"), "--job", "demo"];
   await assert.rejects(run(folder, crawl, origin, ...redis), /install.*@crawl\/redis/i);
   await assert.rejects(run(folder, crawl, origin, "--render"), /install.*@crawl\/browser/i);
+  await assert.rejects(run(folder, crawl, origin, "--warc", "site.warc"), /install.*@crawl\/archive/i);
+  await assert.rejects(run(folder, crawl, "mcp"), /install.*@crawl\/mcp/i);
 
-  await install(folder, tarball("redis"), tarball("browser"));
+  await install(folder, ...plain);
   await assertLoads(folder, entries);
   for (const id of ids) assert.ok(existsSync(join(folder, "node_modules/@crawl", id, "LICENSE")), `${id}: no LICENSE`);
 });
@@ -107,7 +113,7 @@ test("functions with optional settings work as callbacks of map and forEach", as
 
 test("a spider that esbuild has bundled runs with no node_modules", async () => {
   const [folder, elsewhere] = [project("bundling"), project("bundled")];
-  await install(folder, ...ids.filter((id) => id !== "redis" && id !== "browser").map(tarball));
+  await install(folder, ...withSiblings(["spider"]).map(tarball));
   cpSync(join(root, "scripts/consumers/bundled.ts"), join(folder, "bundled.ts"));
   // CommonJS dependencies, such as undici, need a require of their own in an ES module.
   const banner =
