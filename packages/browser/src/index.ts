@@ -41,6 +41,8 @@ export function browser(options: BrowserOptions = {}): Extension {
   return {
     name: "browser",
     requestOptions: ["render"],
+    // In a browser, a link to a queued page can still be new: its fragment may name a route of an app.
+    newLinksOnly: !settings.all && !settings.auto,
     admit(request, page) {
       if (!isRendered(request) && !isUndecided(request)) return undefined;
       const routed = withRoute(request, page);

@@ -1,13 +1,5 @@
 import type { Extension } from "@crawl/core";
-
-export interface StoreOptions {
-  /** Whether a crawl that stopped at a limit is kept, to go on under a higher one. Default: true. */
-  resumeAfterLimit?: boolean;
-  /** Goes on with a run that was held in the last 24 hours, if its `job` was the same. Default: a held run is undone. */
-  resumeHeld?: boolean;
-  /** Any text that describes what the crawl does. Default: `""`. */
-  job?: string;
-}
+import type { StoreOptions } from "./store-options.ts";
 
 /**
  * Keeps the crawl in a folder, so that running it again resumes it after any stop, `kill -9` included. After a

@@ -21,10 +21,10 @@ import type { DuplicateOptions } from "../plugins/duplicates.ts";
 import type { Lifecycle } from "../plugins/lifecycle.ts";
 import type { ReadingOptions } from "../plugins/reading.ts";
 import type { Schema } from "../plugins/schema.ts";
-import type { StateOptions } from "../plugins/state.ts";
 import type { ArchiveOptions } from "./archive-options.ts";
 import type { RenderOptions } from "./render-options.ts";
 import type { StartUrlSource } from "./start-urls.ts";
+import type { StateOptions } from "./state-options.ts";
 
 /**
  * A spider, which also takes the options of the plugins that it is made of. `Start` is the type of its start URLs, and

@@ -1,23 +1,9 @@
 import { types } from "node:util";
 import { type Extension, type Plugin, provided } from "@crawl/core";
-import type { CheckOptions, IncrementalOptions } from "@crawl/store";
+import type { CheckOptions } from "@crawl/store";
 import { optionError } from "../options/option-error.ts";
 import type { SpiderOptions } from "../options/options.ts";
 import { isFolder } from "../outputs/formats.ts";
-
-/** What a spider remembers between runs, and how it judges one by the last. */
-export interface StateOptions {
-  /** A folder for the crawl's state. Starting again then resumes it, however it stopped. Default: memory only. */
-  stateDir?: string;
-  /** Emits only what is new, changed or gone since the last crawl in `stateDir`. Default: false. */
-  incremental?: boolean | Omit<IncrementalOptions, "checks">;
-  /** With `incremental`: a file for the whole current table, in any format, beside the changes. Default: none. */
-  snapshot?: string;
-  /** Holds a run that looks broken: it publishes nothing, and its `reason` is `"held"`. Default: false. */
-  checks?: boolean | CheckOptions;
-  /** Passes this run whatever the checks say. One that was just held is published with no new crawl. Default: false. */
-  accept?: boolean;
-}
 
 function checkPairs<Item>({ stateDir, incremental, snapshot, checks, redis, output = [] }: SpiderOptions<Item>): void {
   const { minItems, require, maxGone } = typeof checks === "object" ? checks : ({} as CheckOptions);

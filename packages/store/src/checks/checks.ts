@@ -14,6 +14,7 @@ export function checks<Item = unknown>(options: VerdictOptions = {}): Plugin<Ite
   checkOptions(options);
   return {
     name: "checks",
+    newLinksOnly: true,
     copyItems: !options.accept,
     async setup(context) {
       const { hooks, evidence } = await watchItems(context);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Tables } from "@crawl/core";
 import type { ClassicLevel } from "classic-level";
 import { digest } from "../digest.ts";
-import type { StoreOptions } from "../store.ts";
+import type { StoreOptions } from "../store-options.ts";
 import { CRAWL, keyIn, UNDO, under } from "./keys.ts";
 
 // Clearing a crawl away takes many steps. A marker is written first, so that the next run can finish them after a kill.

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Tables } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
 import { checkFormat, stamp, stateError } from "../format.ts";
-import type { StoreOptions } from "../store.ts";
+import type { StoreOptions } from "../store-options.ts";
 import { beginRun, endRun, REFUSED } from "./ending.ts";
 import { keyIn, UNDO, under } from "./keys.ts";
 
