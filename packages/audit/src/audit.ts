@@ -22,7 +22,7 @@ declare module "@crawl/core" {
   }
   interface Events<Item> {
     /** An audit has judged the site. The lists can be read until the `afterCrawl` hooks have ended. */
-    audit: AuditResult;
+    audit: AuditResult<string>;
   }
 }
 
@@ -39,7 +39,11 @@ const NOT_INCREMENTAL = "An audit cannot be incremental, since an unchanged page
  * const { items: findings } = await spider.start();
  * ```
  */
-export function audit(options: AuditOptions = {}): Plugin<Finding> {
+export function audit(options?: AuditOptions): Plugin<Finding>;
+/** Where plugins add rules, `audit<string>()` gives findings that may have any rule's name. */
+export function audit<Name extends string>(options?: AuditOptions<Name>): Plugin<Finding<Name>>;
+export function audit(given: AuditOptions<never> = {}): Plugin<Finding> | Plugin<Finding<string>> {
+  const options = given as AuditOptions<string>;
   checkOptions(options);
   const baseline = options.baseline && new Set(Array.from(options.baseline, ({ rule, url }) => `${rule} ${url}`));
   const old = options.before && new OldSite(options.before);
@@ -53,8 +57,8 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
       let rules: Rules;
       let pageChecks: PageChecks;
       let untried = old;
-      let outcome: AuditResult | undefined;
-      const listeners: Hooks<Finding>["on"] = {
+      let outcome: AuditResult<string> | undefined;
+      const listeners: Hooks<Finding<string>>["on"] = {
         page: ({ page }) => collector.visits.answered(page.request, page),
         fail: (failure) => collector.visits.failed(failure),
         skip(skip) {
@@ -111,5 +115,5 @@ export function audit(options: AuditOptions = {}): Plugin<Finding> {
         },
       };
     },
-  };
+  } satisfies Plugin<Finding<string>>;
 }

@@ -1,7 +1,7 @@
 import type { Match } from "@crawl/core";
 import { optionError } from "./errors.ts";
 import type { AuditResult } from "./result.ts";
-import type { AnyRuleName } from "./rules.ts";
+import type { AnyRuleName, RuleName } from "./rules.ts";
 
 /** An address that the site had before. A row of an earlier audit's `pages()` is one. */
 export interface EarlierPage {
@@ -18,7 +18,7 @@ export interface EarlierPage {
 }
 
 /** What `audit` takes. */
-export interface AuditOptions {
+export interface AuditOptions<Name extends string = RuleName> {
   /** Whether references to other hosts are checked. Default: true. */
   external?: boolean;
   /** Only URLs that start with this are the site's own. Default: those on the start URLs' hosts and `www.` twins. */
@@ -40,10 +40,10 @@ export interface AuditOptions {
   /** The least severity that fails the audit. Default: `"error"`. */
   failOn?: "error" | "warning" | "never";
   /** Awaited when the crawl completes or meets a limit, after the findings were exported. */
-  onResult?: (result: AuditResult) => unknown;
+  onResult?: (result: AuditResult<Name>) => unknown;
 }
 
-export function checkOptions({ failOn = "error", root, maxAgeMs = 0 }: AuditOptions): void {
+export function checkOptions({ failOn = "error", root, maxAgeMs = 0 }: AuditOptions<never>): void {
   if (!(maxAgeMs >= 0)) throw optionError(`maxAgeMs must be 0 or more, not ${maxAgeMs}.`);
   if (!["error", "warning", "never"].includes(failOn))
     throw optionError(`failOn must be "error", "warning" or "never", not "${failOn}".`);

@@ -1,10 +1,10 @@
 import type { LinkRow, PageRow, Redirect } from "./rows.ts";
 import type { AuditRule } from "./rule.ts";
-import type { AnyRuleName } from "./rules.ts";
+import type { RuleName } from "./rules.ts";
 
-/** An audit's item. There is one for each rule and URL. */
-export interface Finding {
-  rule: AnyRuleName;
+/** An audit's item. There is one for each rule and URL. If plugins add rules, give `string` as the `Name`. */
+export interface Finding<Name extends string = RuleName> {
+  rule: Name;
   severity: "error" | "warning";
   url: string;
   detail: string;
@@ -17,7 +17,7 @@ export interface Finding {
 }
 
 /** A finding, with what a report shows besides. */
-export interface DetailedFinding extends Finding {
+export interface DetailedFinding<Name extends string = RuleName> extends Finding<Name> {
   /** The link text or `alt` on each page of `from`. */
   texts: string[];
   /** Whether the baseline has it. */
@@ -31,7 +31,7 @@ export interface Referrals {
 }
 
 /** What an audit found. Its lists are made as they are read, which must be within `onResult`. */
-export interface AuditResult {
+export interface AuditResult<Name extends string = RuleName> {
   /** Whether there is no new finding as severe as `failOn`. */
   passed: boolean;
   /** The limit that cut the crawl short, such as `"max-pages"`, if one did. `passed` then speaks of a part of the site. */
@@ -43,7 +43,7 @@ export interface AuditResult {
   /** What was not checked, in sentences. */
   notes: string[];
   /** By rule, the most urgent first, and then by URL. */
-  findings: () => Iterable<DetailedFinding>;
+  findings: () => Iterable<DetailedFinding<Name>>;
   pages: () => Iterable<PageRow>;
   /** The rows of `pages` that were read as HTML. */
   htmlPages: () => Iterable<PageRow>;

@@ -8,7 +8,7 @@ const DEPTH_MEANS = "the fewest clicks from the start page";
 
 /** What an audit's report shows. With no `audit`, the run ended before the site could be judged. */
 export async function auditReport(
-  audit: AuditResult | undefined,
+  audit: AuditResult<string> | undefined,
   stringsFor: (site: SitePages) => Strings,
 ): Promise<Content> {
   const site = new SitePages();

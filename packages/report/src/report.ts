@@ -60,7 +60,7 @@ export const report = (file: string, { subject }: ReportOptions = {}): Extension
       isAudit ??= "broken-link" in context.provided("auditRules");
       return !isAudit;
     };
-    let audit: AuditResult | undefined;
+    let audit: AuditResult<string> | undefined;
     let start: URL | undefined;
     const stringsFor = (site: SitePages): Strings =>
       new Strings(site.origin ?? start?.origin ?? "", linksToFiles(context, path));

@@ -37,7 +37,7 @@ const countedTroubles = ({ failures, skipped }: Stats): string[] => [
   ...Object.entries(skipped).map(([reason, count]) => `${counted(count, "URL")}: ${skipWords(reason)}.`),
 ];
 
-function auditVerdict({ passed, limit, hasBaseline, findings }: AuditResult): Verdict | undefined {
+function auditVerdict({ passed, limit, hasBaseline, findings }: AuditResult<string>): Verdict | undefined {
   const lines = limit
     ? [`The limit ${limit} cut the audit short. The pages that it did not read may have more findings.`]
     : [];
@@ -52,7 +52,7 @@ function auditVerdict({ passed, limit, hasBaseline, findings }: AuditResult): Ve
 export function verdictOf(
   result: Result,
   troubles: readonly string[],
-  audit: AuditResult | undefined,
+  audit: AuditResult<string> | undefined,
 ): Verdict | undefined {
   const { reason, failure, paused, stats } = result;
   if (reason === "held")

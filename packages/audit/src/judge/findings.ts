@@ -56,7 +56,7 @@ export class Findings {
     return removed;
   }
 
-  *list({ urls }: Graph, rules: Rules, baseline?: ReadonlySet<string>): Generator<DetailedFinding> {
+  *list({ urls }: Graph, rules: Rules, baseline?: ReadonlySet<string>): Generator<DetailedFinding<string>> {
     for (const [rule, { severity }] of Object.entries(rules)) {
       const found = this.#of(rule);
       for (const url of [...found.keys()].sort()) {

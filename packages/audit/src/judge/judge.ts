@@ -43,7 +43,7 @@ function checkSitemaps(graph: Graph, report: Report): void {
   }
 }
 
-function passes(findings: Iterable<DetailedFinding>, failOn: AuditOptions["failOn"] = "error"): boolean {
+function passes(findings: Iterable<DetailedFinding<string>>, failOn: AuditOptions["failOn"] = "error"): boolean {
   if (failOn === "never") return true;
   for (const { severity, known } of findings)
     if (!known && (failOn === "warning" || severity === "error")) return false;
@@ -65,7 +65,7 @@ export async function judge(
   collected: Collected,
   result: Result,
   { rules, baseline, lateRules, fileAt, ignore, failOn }: JudgeOptions,
-): Promise<AuditResult> {
+): Promise<AuditResult<string>> {
   const placed = await collected.old?.placed(collected);
   const graph = await Graph.load(collected);
   const findings = new Findings();

@@ -14,7 +14,7 @@ interface Group {
   count: number;
   known: number;
   /** The new findings that most pages refer to. */
-  worst: DetailedFinding[];
+  worst: DetailedFinding<string>[];
 }
 
 interface Style {
@@ -25,7 +25,7 @@ interface Style {
 
 const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-function groupsOf(findings: Iterable<DetailedFinding>): Map<string, Group> {
+function groupsOf(findings: Iterable<DetailedFinding<string>>): Map<string, Group> {
   const groups = new Map<string, Group>();
   for (const finding of findings) {
     const group = groups.get(finding.rule) ?? { count: 0, known: 0, worst: [] };
@@ -39,7 +39,7 @@ function groupsOf(findings: Iterable<DetailedFinding>): Map<string, Group> {
 
 type Paint = (tone: keyof typeof COLORS, text: string) => string;
 
-function findingLines({ severity, url, detail, from, texts, count }: DetailedFinding, paint: Paint): string[] {
+function findingLines({ severity, url, detail, from, texts, count }: DetailedFinding<string>, paint: Paint): string[] {
   const shown = severity === "error" ? from.slice(0, REFERRERS_SHOWN) : [];
   const referrers = shown.map((page, index) => `on ${page}${texts[index] ? ` as "${texts[index]}"` : ""}`);
   if (shown.length > 0 && count > shown.length) referrers.push(`and ${counted(count - shown.length, "more page")}`);
@@ -58,7 +58,7 @@ function groupLines(rule: string, { severity, how }: Rule, { count, known, worst
 }
 
 /** For a CI log: a line for each finding that the baseline lacks, errors first. */
-function newLines(findings: Iterable<DetailedFinding>): string[] {
+function newLines(findings: Iterable<DetailedFinding<string>>): string[] {
   const lines: string[] = [];
   let count = 0;
   for (const { known, severity, rule, url, detail, from } of findings) {
@@ -72,7 +72,7 @@ function newLines(findings: Iterable<DetailedFinding>): string[] {
 /**
  * The findings by rule, and the verdict. Errors come last, so that they are still on the screen when the command ends.
  */
-export function summaryOf(result: AuditResult, { isFull, failOn }: Style): string[] {
+export function summaryOf(result: AuditResult<string>, { isFull, failOn }: Style): string[] {
   const { findings, passed, limit, rules, hasBaseline } = result;
   const hasColor = isFull && !process.env.NO_COLOR && process.stdout.hasColors?.();
   const paint: Paint = (tone, text) => (hasColor ? `\x1b[${COLORS[tone]}m${text}\x1b[0m` : text);

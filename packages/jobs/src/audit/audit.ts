@@ -3,7 +3,7 @@ import { defineJob, type Job } from "../job.ts";
 import type { AuditJobOptions } from "./options.ts";
 
 /** What `defineAudit` gives. Its result has `passed`: whether the site was read, and has no new finding as severe as `failOn`. */
-export type AuditJob = Job<Finding, AuditJobOptions, { passed: boolean }>;
+export type AuditJob = Job<Finding<string>, AuditJobOptions, { passed: boolean }>;
 
 /**
  * Makes the job that `crawl audit` runs. Its items are findings.

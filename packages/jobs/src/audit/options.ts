@@ -3,8 +3,8 @@ import type { AnySpiderOptions } from "../job.ts";
 
 /** What `defineAudit` takes: its own options and the audit plugin's, beside every option of a spider. */
 export interface AuditJobOptions
-  extends Omit<AuditOptions, "root" | "baseline" | "before" | "maxAgeMs" | "allowDomains">,
-    AnySpiderOptions<Finding> {
+  extends Omit<AuditOptions<string>, "root" | "baseline" | "before" | "maxAgeMs" | "allowDomains">,
+    AnySpiderOptions<Finding<string>> {
   /** The site's address, or the folder of a built site. */
   target: string | URL;
   /** Where a folder's site will live. Default: `https://site.invalid/`. */

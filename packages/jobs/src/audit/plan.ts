@@ -69,7 +69,7 @@ export async function planAudit(options: AuditJobOptions): Promise<Plan<{ passed
   if (pages !== undefined && pages === links) throw optionError(`${pages} is named as an output twice.`);
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
-  let outcome: AuditResult | undefined;
+  let outcome: AuditResult<string> | undefined;
   const tables: Extension = {
     name: "audit-tables",
     provides: {
@@ -87,7 +87,7 @@ export async function planAudit(options: AuditJobOptions): Promise<Plan<{ passed
       },
     },
   };
-  const plugin = audit({
+  const plugin = audit<string>({
     root: folder?.baseUrl,
     allowDomains: own.allowDomains === undefined ? undefined : [own.allowDomains].flat(),
     baseline: typeof baseline === "string" ? await readBaseline(baseline, warn) : baseline,

@@ -10,7 +10,7 @@ interface Row {
 }
 
 /** Addresses are paths, so that the rules also hold on a host other than the audited one. */
-function rowsOf({ redirects }: AuditResult): Row[] {
+function rowsOf({ redirects }: AuditResult<string>): Row[] {
   return Array.from(redirects(), ({ from, to }) => {
     const { origin } = new URL(from);
     return {
@@ -44,7 +44,7 @@ function addRules(path: string, rows: Row[]): void {
 }
 
 /** Writes the proposed redirects: as a `_redirects` file or, if the name has a format's extension, as a table. */
-export function redirectsFile(file: string, outcome: () => AuditResult | undefined): Extension {
+export function redirectsFile(file: string, outcome: () => AuditResult<string> | undefined): Extension {
   const rows = (): Row[] | undefined => {
     const result = outcome();
     return result && rowsOf(result);
