@@ -5,7 +5,7 @@ import type { PageLinks } from "@crawl/link-extractor/plugin";
 /** A page on its way to a thread. */
 export interface Job {
   handler: string;
-  page: Omit<Page, "body" | "follow" | "skip" | "flush">;
+  page: Omit<Page, "body" | "follow" | "skip" | "skipIfQueued" | "flush">;
   body: ArrayBuffer;
 }
 

@@ -45,7 +45,7 @@ export function handlerThreads<Item>(spider: Spider<Item>, workers: readonly Wor
       const entries = Object.entries(spider.options.handlers ?? {}).map(([name, handler]) => [
         name,
         async (page: Page) => {
-          const { body, follow, skip, flush, ...copy } = page;
+          const { body, follow, skip, skipIfQueued, flush, ...copy } = page;
           const done = await pool.run(body, (buffer) => ({ handler: name, page: copy, body: buffer }));
           return done ? replay(spiderPage(page, tools), done) : handler(spiderPage(page, tools));
         },
