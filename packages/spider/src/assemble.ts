@@ -26,10 +26,10 @@ import { fileLinks, filesFolderOf, filesPlugin } from "./plugins/files.ts";
 import { lifecycle } from "./plugins/lifecycle.ts";
 import { redisPlugin, renderPlugin } from "./plugins/optional.ts";
 import { OWN, withOwn } from "./plugins/own-plugins.ts";
+import { pluginSeeds } from "./plugins/plugin-seeds.ts";
 import { reading } from "./plugins/reading.ts";
 import { requestCheck } from "./plugins/request-check.ts";
 import { schemaCheck } from "./plugins/schema.ts";
-import { seedCheck } from "./plugins/seed-check.ts";
 import { statePlugins } from "./plugins/state.ts";
 
 /** A spider is these plugins, in this order, on an engine. `startUrls` are absent if they come as a stream. */
@@ -54,6 +54,7 @@ export async function assemble<Item>(given: AnyOptions<Item>, startUrls?: readon
     pageHandlers(options.handlers),
     options.schema && schemaCheck(options.schema),
     reading(options),
+    !hasStart && !isOffline(options) && pluginSeeds,
     // Before the scope, whose patterns then see an app's routes.
     !own.some(({ name }) => name === "browser") && (await renderPlugin(options)),
     scope(options),
@@ -93,7 +94,6 @@ export async function assemble<Item>(given: AnyOptions<Item>, startUrls?: readon
     filesPlugin(options),
     outputs.last as Plugin<Item>[],
     options.redis && (await redisPlugin(options.redis)),
-    !hasStart && !isOffline(options) && seedCheck,
   ].flatMap<Plugin<Item>>((plugin) => plugin || []);
   const plugins: Plugin<Item>[] = withOwn(builtIn, own);
   return createEngine<Item>({ errorHandlers, logger }).use(plugins);

@@ -16,7 +16,8 @@ export default (args) => defineSpider({ startUrls: ["${origin}/"], ${more} handl
 const byUrl = (items) => items.toSorted((a, b) => a.url.localeCompare(b.url));
 
 test("threads give the items, requests and errors that one thread gives", async () => {
-  const site = await serve({ "/": html("Home", ...times(6, (n) => `/p/${n}`)), "/pic.png": "png", "*": html("Page") });
+  const pic = { headers: { "content-type": "image/png" }, body: "png" };
+  const site = await serve({ "/": html("Home", ...times(6, (n) => `/p/${n}`)), "/pic.png": pic, "*": html("Page") });
   const files = scratch();
   const file = spiderFile(
     site.origin,
