@@ -8,7 +8,7 @@ parentPort?.on("message", ([id, [source, body, wanted]]: [number, Job]) => {
   let answer: string | undefined;
   try {
     // JSON crosses threads faster than a structured clone.
-    answer = JSON.stringify(read({ ...source, body: Buffer.from(body) }, wanted));
+    answer = JSON.stringify(read(Object.assign(source, { body: Buffer.from(body) }), wanted));
   } catch {
     // With no answer the main thread reads the page itself, and so meets the error first-hand.
   }

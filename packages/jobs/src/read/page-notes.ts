@@ -12,6 +12,9 @@ export interface PageNotes {
   hooks: { extract: (page: Read) => void; on: { close: () => void } };
 }
 
+const isEmpty = (value: unknown): boolean =>
+  Array.isArray(value) ? value.every(isEmpty) : value === null || value === "";
+
 /** What automatic rendering is to take as missing. Many a whole page has no description or language, so those are not. */
 function emptyFieldsOf({ field = [], each, extract, markdown }: ItemSpec, { rows }: Content): string[] {
   if (rows.length === 0) return ["rows"];
@@ -20,7 +23,6 @@ function emptyFieldsOf({ field = [], each, extract, markdown }: ItemSpec, { rows
     ...(extract === "product" ? ["name", "price"] : []),
     ...(markdown ? ["markdown"] : each !== undefined && field.length === 0 ? ["text"] : []),
   ];
-  const isEmpty = (value: unknown): boolean => [value].flat().every((part) => part === null || part === "");
   return names.filter((name) => rows.every((row) => isEmpty(row[name])));
 }
 

@@ -18,6 +18,16 @@ test("a crawl without rendering warns of shells once, unless a request has decli
   expect((await start({ startUrls: [{ url: site.origin, render: false }] })).warnings).toEqual([]);
 });
 
+test.each([
+  ["a small one among pages with content", "/p/shell", 0],
+  ["a large one in a section of its own", "/app/shell", 9000],
+])("a shell is found late in a crawl: %s", async (_, path, padding) => {
+  const shell = `<div id="root"></div><script src="/app.js"></script><!--${" ".repeat(padding)}-->`;
+  const site = await serve({ "*": `<p>${"Tea. ".repeat(2000)}`, [path]: shell, "/robots.txt": "" });
+  const startUrls = [...Array.from({ length: 25 }, (_, n) => `/p/${n}`), path].map((each) => site.origin + each);
+  expect((await start({ startUrls, concurrency: 1 })).warnings).toEqual([expect.stringContaining(path)]);
+});
+
 test("screenshots are refused with auto, and in the folder of the files", async () => {
   const [startUrls, screenshots] = [["http://127.0.0.1:1/"], scratch("shots")];
   await expect(start({ startUrls, render: { screenshots, auto: true } })).rejects.toThrow(/every page in the browser/);
