@@ -5,7 +5,7 @@ export default {
   // Jest's default keeps one core free, which on two cores is half the machine.
   maxWorkers: "100%",
   // Node does not free the modules of a finished test file, so a worker that has grown is replaced.
-  workerIdleMemoryLimit: "1GB",
+  workerIdleMemoryLimit: "500MB",
   testSequencer: "<rootDir>/scripts/test-order.js",
   extensionsToTreatAsEsm: [".ts"],
   transform: {
