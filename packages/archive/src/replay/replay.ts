@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Context, Extension, RawReply, Request, Skip } from "@crawl/core";
 import { optionError } from "../errors.ts";
 import { partsOf } from "../names.ts";
@@ -31,6 +32,8 @@ async function answer(catalog: Catalog, request: Request, { logger }: Context): 
   const found = catalog.find(url, method, request.body) ?? (method === "HEAD" ? catalog.find(url, "GET") : undefined);
   // A missing robots.txt must forbid nothing, or it would hide the archived pages.
   if (!found) return asksForRules(request) ? NO_ROBOTS : { skip: "not-archived" };
+  // The files are read synchronously. Without a pause, nothing else would be heard: no signal, and no thread's answer.
+  await nextTurn();
   const [latest, original] = found;
   const revisit = latest === original ? undefined : await readStored(latest);
   revisit?.close();
