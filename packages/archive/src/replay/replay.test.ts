@@ -157,6 +157,17 @@ test("in an archive of our own, a cut record is left out, and a damaged one fail
   expect(warnings[0]).toMatch(/is cut or damaged/);
 });
 
+test("the rest of the program gets its turns during a replay", async () => {
+  let turns = 0;
+  const parse = ({ url }) => {
+    setImmediate(() => turns++);
+    return { url, turns };
+  };
+  const archive = Buffer.concat(times(20, (n) => page(`/${n}`, "Page")));
+  const { items } = await read(archive, { concurrency: 1, handlers: { parse } });
+  expect(items.map((item) => item.turns)).toEqual(times(20, (n) => n));
+});
+
 test("readWarc lists responses with their decoded bodies", async () => {
   const listed = [];
   const file = fileOf(
