@@ -41,6 +41,10 @@ export function startOf(bytes: Buffer): RecordStart | undefined {
   return { fields: head.fields, blockAt: head.end, length, block: bytes.subarray(head.end, head.end + length) };
 }
 
+/** A record that is cut inside its head runs into the head of the next. */
+const hasTwoHeads = ({ fields }: RecordStart): boolean =>
+  fields.filter(([name]) => /^warc-type$/i.test(name)).length > 1;
+
 const OTHER_FORMATS: [RegExp, string][] = [
   [/^PK/, "It is a ZIP file, as a WACZ is: unzip it, and give the files in its archive/ folder."],
   [/^(?:\(\xb5\/\xfd|.\*M)/s, "It is compressed with zstd: decompress it first."],
@@ -108,7 +112,8 @@ export class Scan {
     };
     for (let offset = 0; offset < source.size; ) {
       const bytes = source.ahead(offset).subarray(0, START_BYTES);
-      const start = startOf(bytes);
+      const read = startOf(bytes);
+      const start = read && !hasTwoHeads(read) ? read : undefined;
       const end = start ? offset + start.blockAt + start.length : offset + bytes.length;
       if (start && isBoundary(end)) yield { source, offset, end, ...start };
       else if (start || textAt(bytes, 0) < bytes.length) {

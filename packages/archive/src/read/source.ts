@@ -86,7 +86,8 @@ export class Source {
       const next = (): Promise<IteratorResult<Buffer, number>> =>
         member.next().catch((error: unknown) => {
           onDamage(error);
-          return { done: true, value: this.size };
+          // Sound members may follow a damaged one.
+          return { done: true, value: at + 1 };
         });
       let step = await next();
       for (; !step.done; step = await next()) writeAll(fd, step.value);

@@ -101,8 +101,11 @@ describe.each(Object.entries(PACKINGS))("%s", (_, pack) => {
 
 test.each(["plain", "a member a record"])("damage in the middle costs one record: %s", async (packing) => {
   const [a, b, c] = ["a", "b", "c"].map((name) => PACKINGS[packing]([page(`/${name}`, name)]));
-  const { pages, warnings } = await read(Buffer.concat([a, b.subarray(0, -30), c]));
-  expect([pages, warnings.length]).toEqual([["/a a", "/c c"], 1]);
+  // Where a gzip member is cut decides whether inflating it fails at once, or first makes nonsense of the next.
+  for (let lost = 12; lost < b.length - 40; lost += 3) {
+    const { pages, warnings } = await read(Buffer.concat([a, b.subarray(0, -lost), c]));
+    expect([lost, pages, warnings.length]).toEqual([lost, ["/a a", "/c c"], 1]);
+  }
 });
 
 test.each([
